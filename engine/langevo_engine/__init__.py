@@ -1,0 +1,33 @@
+"""Models of the cultural evolution of language.
+
+>>> from langevo_engine import Scenario, Simulation
+>>> results = Simulation(Scenario.load("unshared-mixed")).run()
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from langevo_engine.errors import InputError
+from langevo_engine.version import VERSION as __version__  # noqa: N811
+
+if TYPE_CHECKING:
+    from langevo_engine.agent import Agent
+    from langevo_engine.replay import Replay
+    from langevo_engine.scenario.base import Scenario
+    from langevo_engine.simulation import Simulation
+
+__all__ = ["Agent", "InputError", "Replay", "Scenario", "Simulation", "__version__"]
+
+# Imported on first use: numba and pydantic would slow every command's start.
+_HOMES = {
+    "Agent": "agent",
+    "Replay": "replay",
+    "Scenario": "scenario.base",
+    "Simulation": "simulation",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,204 @@
+"""The context model's keys and defaults."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from statistics import fmean
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+
+from pydantic import Field
+
+from langevo_engine import limits
+from langevo_engine.errors import InputError, blaming, brief, suggest
+from langevo_engine.models.context.contexts import (
+    THESIS_TYPES,
+    Context,
+    built_in_types,
+    check_listed,
+    contexts_of,
+)
+from langevo_engine.scenario.base import Scenario
+from langevo_engine.scenario.population import Communication
+from langevo_engine.scenario.schedule import Phase
+from langevo_engine.scenario.section import (
+    ErrorRate,
+    Keyword,
+    Loose,
+    Number,
+    Probability,
+    Text,
+    check_sums_to_one,
+    keyword,
+)
+from langevo_engine.scenario.space import Space
+from langevo_engine.scenario.tables import Table, flatten, lookup
+
+if TYPE_CHECKING:
+    from langevo_engine.models.base import Model
+
+ROLES = "communication.roles"
+ROLE_WEIGHTS = "communication.role_weights"
+TYPE_PRIOR = "communication.type_prior"
+PRIVATE_TYPE = "communication.private_type"
+
+
+class ContextCommunication(Communication):
+    access: Annotated[Literal["shared", "unshared", "type_known"], Loose] = Field(
+        "unshared", description="What the speaker sees: the context, nothing, or only its type."
+    )
+    rationality: Number = Field(
+        2.0, ge=0, le=limits.RATIONALITY, description="How keenly speakers seek clarity (α)."
+    )
+    update: Annotated[Literal["feedback", "printed"], Loose] = Field(
+        "feedback", description="Whether listeners learn from the outcome, or by eq. 3.10."
+    )
+    listener_error: ErrorRate | None = Field(
+        None, description="The literal listener's ε, if it differs from error.", examples=[0.06]
+    )
+    roles: tuple[Keyword, ...] = Field(
+        ("mixed",),
+        min_length=1,
+        max_length=limits.ROLES,
+        description="Each listener role's true context type: one_feature, mixed, feature_1, "
+        "subsets_3, or one of your own.",
+    )
+    role_weights: tuple[Annotated[Number, Field(ge=0, le=1e12)], ...] | None = Field(
+        None, description="How often each role is met, if not equally.", examples=[[3, 1]]
+    )
+    type_prior: dict[Keyword, Probability] = Field(
+        description="A new agent's belief in each context type. Sums to 1."
+    )
+    context_types: dict[Keyword, tuple[tuple[Text, ...], ...]] | None = Field(
+        None,
+        description="Your own context types: for each name, a list of contexts.",
+        examples=[{"diagonal": [["00", "11"], ["01", "10"]]}],
+    )
+    egocentrism: Probability = Field(
+        0.0, description="How far speakers follow a private context of their own."
+    )
+    private_type: Keyword = Field("mixed", description="The type of that private context.")
+
+
+class ContextScenario(Scenario):
+    error: ErrorRate = Field(0.06, description=Scenario.model_fields["error"].description)
+    communication: ContextCommunication
+
+    usual_prior: ClassVar[str] = "class_weights"
+    schedulable: ClassVar[tuple[str, ...]] = (
+        *Scenario.schedulable,
+        "communication.access",
+        "communication.rationality",
+        "communication.listener_error",
+        "communication.egocentrism",
+        ROLES,
+        ROLE_WEIGHTS,
+        TYPE_PRIOR,
+    )
+
+    @classmethod
+    def defaults(cls, space: Space, given: Table) -> Table:
+        types = _types_in_play(given, cls.schedulable)
+        return {
+            "population.initial_language": "degenerate",
+            "learning.rounds": 10 * space.size,
+            "communication.rounds": 15 * space.size,
+            TYPE_PRIOR: dict.fromkeys(types, 1 / len(types)),
+        }
+
+    def build_model(self) -> "Model":
+        from langevo_engine.models.context.model import ContextModel
+
+        return ContextModel(self)
+
+    @cached_property
+    def context_types(self) -> tuple[str, ...]:
+        named: set[str] = set()
+        for values in (self.initial_values, *(change.set for change in self.schedule)):
+            named.update(values.get(ROLES, ()), values.get(TYPE_PRIOR, ()))
+        return _in_order(named, self.communication.context_types or ())
+
+    def contexts(self, context_type: str) -> list[Context]:
+        return contexts_of(context_type, self.space, self.communication.context_types or {})
+
+    def true_types(self, generation: int = 1) -> tuple[str, ...]:
+        return tuple(self.values_at(generation)[ROLES])
+
+    def chance(self, generation: int = 1) -> float:
+        roles = self.true_types(generation)
+        by_type = {name: fmean(1 / len(c) for c in self.contexts(name)) for name in set(roles)}
+        return fmean([by_type[name] for name in roles], self.values_at(generation)[ROLE_WEIGHTS])
+
+    def why_idle(self, key: str, phase: Phase) -> str | None:
+        if key == TYPE_PRIOR and phase.start > 1 and not phase.values["population.turnover"]:
+            return "Only new agents use the type prior, and turnover is off. Turn it on."
+        if key == ROLE_WEIGHTS and len(phase.values[ROLES]) == 1:
+            return "There is only one role. Add another."
+        return None
+
+    def check_change(self, original: Scenario) -> None:
+        if len(self.communication.roles) != len(original.value(ROLES)):
+            raise InputError("cannot change the number of roles. Give a role weight 0.", ROLES)
+        self._check_roles()
+
+    def check(self) -> None:
+        listed = self.communication.context_types or {}
+        if len(listed.keys() | self.context_types) > limits.CONTEXT_TYPES:
+            raise InputError(f"may name {limits.CONTEXT_TYPES} types at most.", TYPE_PRIOR)
+        for name in listed:
+            with blaming(key=f"communication.context_types.{name}"):
+                _check_count(len(listed[name]))
+                check_listed(name, self.space, listed)
+        self._check_roles()
+        with blaming(key=ROLES):
+            types = {*self.context_types, self.communication.private_type}
+            _check_count(sum(len(self.contexts(name)) for name in types))
+        super().check()
+
+    def _check_roles(self) -> None:
+        game = self.communication
+        known = [*built_in_types(self.space), *(game.context_types or ())]
+        uses = {ROLES: game.roles, TYPE_PRIOR: game.type_prior, PRIVATE_TYPE: [game.private_type]}
+        for key, names in uses.items():
+            for name in names:
+                if name not in known:
+                    raise InputError(
+                        f"{brief(name)} is not a context type. {suggest(name, known)}", key
+                    )
+        check_sums_to_one(game.type_prior, TYPE_PRIOR)
+        weights = game.role_weights
+        if weights is not None and (len(weights) != len(game.roles) or not any(weights)):
+            raise InputError(
+                f"needs one weight for each of the {len(game.roles)} roles, not all of them 0.",
+                ROLE_WEIGHTS,
+            )
+
+
+def _check_count(contexts: int) -> None:
+    if contexts > limits.CONTEXTS:
+        raise InputError(f"has {contexts:,} contexts, and the limit is {limits.CONTEXTS:,}.")
+
+
+def _in_order(named: set[str], listed: Iterable[str]) -> tuple[str, ...]:
+    """The thesis's two types always come together, unless other types replace them."""
+    if named <= set(THESIS_TYPES):
+        return THESIS_TYPES
+    first = [name for name in dict.fromkeys([*THESIS_TYPES, *listed]) if name in named]
+    return (*first, *sorted(named.difference(first)))
+
+
+def _types_in_play(given: Table, schedulable: tuple[str, ...]) -> tuple[str, ...]:
+    """The types of the default, flat prior. `given` is not validated yet."""
+
+    def each(value: Any) -> list[Any]:
+        return list(value) if isinstance(value, list | dict) else []
+
+    listed = each(lookup(given, "communication.context_types"))
+    roles = each(lookup(given, ROLES)) or ["mixed"]
+    for entry in each(given.get("schedule")):
+        if isinstance(entry, dict) and isinstance(entry.get("set"), dict):
+            roles += each(flatten(entry["set"], schedulable).get(ROLES))
+    private = keyword(lookup(given, PRIVATE_TYPE))
+    named = {str(keyword(role)) for role in roles} | {name for name in listed if name != private}
+    return _in_order(named, listed)
+
+
+SCENARIO = ContextScenario

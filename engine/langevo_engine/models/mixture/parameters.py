@@ -1,0 +1,113 @@
+"""The mixture model's keys and defaults."""
+
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from langevo_engine import limits
+from langevo_engine.errors import InputError
+from langevo_engine.scenario.base import Scenario
+from langevo_engine.scenario.population import Communication, Learning
+from langevo_engine.scenario.schedule import Phase
+from langevo_engine.scenario.section import Flag, Generation, Loose, Number, Whole
+from langevo_engine.scenario.space import Space
+from langevo_engine.scenario.tables import Table
+
+if TYPE_CHECKING:
+    from langevo_engine.models.base import Model
+
+
+class MixtureLearning(Learning):
+    concentration: Number = Field(
+        0.1, ge=1e-12, le=1e12, description="Higher values expect more languages at once (α)."
+    )
+    memory: Whole = Field(
+        80, ge=1, le=limits.MIXTURE_MEMORY, description="Recent observations that an agent keeps."
+    )
+    sweeps: Whole = Field(
+        20, ge=0, le=limits.SWEEPS, description="Gibbs sweeps after each new observation."
+    )
+    likelihood: Annotated[Literal["penalised", "printed"], Loose] = Field(
+        "penalised", description="Whether learners use the speaker's raw or normalised weights."
+    )
+    retrain: Flag = Field(True, description="Whether agents train after generation 1 as well.")
+
+
+class MixtureCommunication(Communication):
+    rounds: Whole = Field(
+        ge=2, le=limits.ROUNDS, description=Communication.model_fields["rounds"].description
+    )
+    context_size: Whole = Field(3, ge=1, description="Meanings in each context, with the topic.")
+    ambiguity_penalty: Number = Field(
+        3.0,
+        ge=0,
+        le=limits.AMBIGUITY_PENALTY,
+        description="How strongly speakers avoid a signal that is ambiguous in context (γ).",
+    )
+
+
+class MixtureScenario(Scenario):
+    generations: Generation = Field(
+        400, description=Scenario.model_fields["generations"].description
+    )
+    learning: MixtureLearning
+    communication: MixtureCommunication
+
+    usual_prior: ClassVar[str] = "compressibility"
+    usual_word_order: ClassVar[str] = "fixed"
+    schedulable: ClassVar[tuple[str, ...]] = (
+        *Scenario.schedulable,
+        "communication.ambiguity_penalty",
+    )
+
+    @classmethod
+    def defaults(cls, space: Space, given: Table) -> Table:
+        return {
+            "population.initial_language": "holistic",
+            "learning.rounds": 20,
+            "communication.rounds": 40,
+        }
+
+    def build_model(self) -> "Model":
+        from langevo_engine.models.mixture.model import MixtureModel
+
+        return MixtureModel(self)
+
+    def chance(self, generation: int = 1) -> float:
+        return 1 / self.communication.context_size
+
+    def why_idle(self, key: str, phase: Phase) -> str | None:
+        if key == "learning.rounds" and phase.start > 1 and not self.learning.retrain:
+            return "Without retraining, agents learn only in generation 1. Set learning.retrain."
+        return None
+
+    def chain_bytes(self) -> int:
+        return 16 * self.learning.memory * self.space.language_count
+
+    def check(self) -> None:
+        if not self.space.enumerable:
+            raise InputError(
+                f"the mixture model lists every language, and a {self.space.label} space has "
+                f"{self.space.language_count:,}; the limit is {limits.ENUMERATED_LANGUAGES:,}. "
+                "Use [2, 2] or [2, 3], or the context or simlang model.",
+                "space.features",
+            )
+        if self.inference == "sampled":
+            raise InputError('the mixture model always lists its languages. Use "auto".', "inference")
+        if self.population.agents != 2:
+            raise InputError("the mixture model always has 2 agents.", "population.agents")
+        if self.communication.context_size > self.space.size:
+            raise InputError(
+                f"should be at most the number of meanings, {self.space.size}.",
+                "communication.context_size",
+            )
+        if not self.learning.retrain and any(p.values["population.turnover"] for p in self.phases):
+            raise InputError(
+                "false would leave new agents with nothing to learn from. "
+                "Set population.turnover = false as well.",
+                "learning.retrain",
+            )
+        super().check()
+
+
+SCENARIO = MixtureScenario

@@ -1,0 +1,49 @@
+"""The course model's keys and defaults."""
+
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from langevo_engine.scenario.base import Scenario
+from langevo_engine.scenario.population import Communication
+from langevo_engine.scenario.section import Generation, Loose
+from langevo_engine.scenario.space import Space
+from langevo_engine.scenario.tables import Table
+
+if TYPE_CHECKING:
+    from langevo_engine.models.base import Model
+
+
+class SimlangCommunication(Communication):
+    speaker: Annotated[Literal["pragmatic", "literal"], Loose] = Field(
+        "pragmatic", description="Whether speakers check that their signal would be understood."
+    )
+
+
+class SimlangScenario(Scenario):
+    generations: Generation = Field(
+        100, description=Scenario.model_fields["generations"].description
+    )
+    communication: SimlangCommunication
+
+    usual_prior: ClassVar[str] = "coding_length_simlang"
+    schedulable: ClassVar[tuple[str, ...]] = (*Scenario.schedulable, "communication.speaker")
+
+    @classmethod
+    def defaults(cls, space: Space, given: Table) -> Table:
+        course_start = space.features == (2, 2)
+        return {
+            "population.initial_language": (
+                [space.signals[u] for u in (0, 1, 3, 2)] if course_start else "holistic"
+            ),
+            "learning.rounds": 20,
+            "communication.rounds": 20,
+        }
+
+    def build_model(self) -> "Model":
+        from langevo_engine.models.simlang.model import SimlangModel
+
+        return SimlangModel(self)
+
+
+SCENARIO = SimlangScenario

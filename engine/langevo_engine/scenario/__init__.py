@@ -1,0 +1,1 @@
+"""Scenarios: reading, checking, changing and writing them. Nothing here loads numba."""

@@ -1,0 +1,234 @@
+"""The Scenario: every parameter of a run, checked and frozen."""
+
+import secrets
+from bisect import bisect_right
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+
+from pydantic import Field, PrivateAttr
+
+from langevo_engine import limits
+from langevo_engine.errors import InputError
+from langevo_engine.scenario.population import Communication, Learning, Population, Sampler
+from langevo_engine.scenario.prior import Prior
+from langevo_engine.scenario.schedule import Change, Phase, unfold
+from langevo_engine.scenario.section import (
+    ErrorRate,
+    Generation,
+    Keyword,
+    Loose,
+    Section,
+    Text,
+    Whole,
+)
+from langevo_engine.scenario.space import Space
+from langevo_engine.scenario.tables import Table
+
+if TYPE_CHECKING:
+    from langevo_engine.models.base import Model
+
+
+class Origin:
+    """How a scenario was written, as against what it means. Equality ignores it."""
+
+    def __init__(self, source: str = "", given: Table | None = None) -> None:
+        self.source = source
+        self.given = given or {}
+        self.derived: set[str] = set()  # keys whose default follows from other keys
+        self.notices: list[str] = []
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Origin)
+
+
+class Scenario(Section):
+    """Make one with `load` or `from_dict`, and variants with `with_changes`.
+
+    Each model subclasses this with its own keys and defaults.
+    """
+
+    title: Text = Field("", description="A short name for the screen and for figures.")
+    description: Text = Field("", description="What the scenario shows.")
+    citation: Text = Field("", description="The paper that it comes from.")
+    model: Keyword = Field(description="Which model runs: it decides what other keys there are.")
+    generations: Generation = Field(180, description="Generations in each chain.")
+    chains: Whole = Field(100, ge=1, le=limits.CHAINS, description="Independent populations.")
+    seed: Annotated[Whole, Field(ge=0, le=limits.SEED)] | None = Field(
+        None, description="Left out, it is drawn fresh, shown and recorded.", examples=[1]
+    )
+    error: ErrorRate = Field(0.05, description="The chance of a slip in literal speech (ε).")
+    window: tuple[Generation, Generation] = Field(
+        description="The first and last generation that summaries average over."
+    )
+    inference: Annotated[Literal["auto", "exact", "sampled"], Loose] = Field(
+        "auto", description="auto is exact up to a million languages, and sampled beyond."
+    )
+    space: Space
+    prior: Prior
+    population: Population
+    learning: Learning
+    communication: Communication
+    sampler: Sampler = Field(default_factory=Sampler)
+    schedule: tuple[Change, ...] = Field(
+        (),
+        max_length=limits.SCHEDULE_ENTRIES,
+        description="Changes over time: each sets keys at a generation, or ramps them until one.",
+        examples=[[{"at": 50, "set": {"learning.rounds": 10}}]],
+    )
+    sweep: Table | None = Field(
+        None,
+        description="The keys that `langevo sweep` varies, and their values.",
+        examples=[{"learning.rounds": [10, 20, 40]}],
+    )
+
+    usual_prior: ClassVar[str]
+    usual_word_order: ClassVar[str] = "free"
+    schedulable: ClassVar[tuple[str, ...]] = (
+        "error",
+        "population.turnover",
+        "learning.rounds",
+        "communication.rounds",
+    )
+    _origin: Origin = PrivateAttr(default_factory=Origin)
+
+    # The functions behind these methods need this class, so they are imported late.
+
+    @staticmethod
+    def load(name: str | Path, changes: Mapping[str, Any] | None = None) -> "Scenario":
+        """Read a bundled scenario or a TOML file, and apply changes by dotted key."""
+        from langevo_engine.scenario.building import load
+
+        scenario = load(name)
+        return scenario.with_changes(changes) if changes else scenario
+
+    @staticmethod
+    def from_dict(table: Mapping[str, Any]) -> "Scenario":
+        """Build a scenario from the same nested keys that a file holds."""
+        from langevo_engine.scenario.building import build
+
+        return build(table)
+
+    def with_changes(self, changes: Mapping[str, Any]) -> "Scenario":
+        """A copy with dotted keys set. None returns a key to its default."""
+        from langevo_engine.scenario.changing import with_changes
+
+        return with_changes(self, changes)
+
+    def with_change_at(self, generation: int, changes: Mapping[str, Any]) -> "Scenario":
+        """A copy whose schedule sets these keys at the start of a generation."""
+        from langevo_engine.scenario.changing import with_change_at
+
+        return with_change_at(self, generation, changes)
+
+    def to_toml(self) -> str:
+        """Complete, commented TOML, with the defaults that follow from other keys commented out."""
+        from langevo_engine.scenario.writing import editable_toml
+
+        return editable_toml(self)
+
+    def seeded(self) -> "Scenario":
+        """This scenario if it has a seed, else a copy with a fresh one."""
+        if self.seed is not None:
+            return self
+        return self.with_changes({"seed": secrets.randbelow(10**9)})
+
+    @property
+    def origin(self) -> Origin:
+        return self._origin
+
+    @property
+    def sampled(self) -> bool:
+        """Whether agents sample their posterior rather than enumerate it."""
+        return self.inference == "sampled" or not self.space.enumerable
+
+    def value(self, key: str) -> Any:
+        """The value of a dotted key."""
+        value: Any = self
+        for name in key.split("."):
+            if isinstance(value, Section):
+                value = getattr(value, name) if name in type(value).model_fields else None
+            else:
+                value = value.get(name) if isinstance(value, dict) else None
+        return value
+
+    @property
+    def initial_values(self) -> Table:
+        return {key: self.value(key) for key in self.schedulable}
+
+    @cached_property
+    def phases(self) -> list[Phase]:
+        return unfold(self.initial_values, self.schedule)
+
+    def phase_at(self, generation: int) -> Phase:
+        index = bisect_right(self.phases, generation, key=lambda phase: phase.start)
+        return self.phases[max(index - 1, 0)]
+
+    def values_at(self, generation: int) -> Table:
+        """The schedulable keys as they stand in one generation."""
+        return self.phase_at(generation).values
+
+    def applies(self, name: str) -> bool:
+        return name != "sampler" or self.sampled
+
+    # What each model provides.
+
+    @classmethod
+    def defaults(cls, space: Space, given: Table) -> Table:
+        """Defaults, by dotted key, that depend on the space or on other keys."""
+        raise NotImplementedError
+
+    def build_model(self) -> "Model":
+        """The tables and kernel that run this scenario. This loads numba."""
+        raise NotImplementedError
+
+    def chance(self, generation: int = 1) -> float:
+        """The success of a listener who guesses."""
+        return 1 / self.space.size
+
+    def true_types(self, generation: int = 1) -> tuple[str, ...]:
+        """Each listener role's real context type, in models that have roles."""
+        return ()
+
+    @property
+    def context_types(self) -> tuple[str, ...]:
+        """The types that agents infer among, in models that have them."""
+        return ()
+
+    def why_idle(self, key: str, phase: Phase) -> str | None:
+        """Why a scheduled key does nothing in a phase, or None if it matters there."""
+        return None
+
+    def check_change(self, original: "Scenario") -> None:
+        """Refuse this scenario as what a schedule entry would turn the original into."""
+
+    def chain_bytes(self) -> int:
+        """Roughly what one chain's agents hold."""
+        hypotheses = max(len(self.true_types()) * len(self.context_types), 1)
+        languages = 2_048 if self.sampled else self.space.language_count
+        return 16 * self.population.agents * hypotheses * languages
+
+    def check(self) -> None:
+        """Refuse values that are each valid but do not fit together."""
+        if not self.window[0] <= self.window[1] <= self.generations:
+            raise InputError(
+                f"{list(self.window)} should run forwards within the {self.generations} "
+                "generations. Change it, or remove it to use the last half.",
+                "window",
+            )
+        if self.inference == "exact" and not self.space.enumerable:
+            raise InputError(
+                f"a {self.space.label} space has {self.space.language_count:,} languages, and "
+                f'exact inference takes at most {limits.ENUMERATED_LANGUAGES:,}. Use "auto".',
+                "inference",
+            )
+        self.prior.check(self.space)
+        self.population.check(self.space)
+        if self.chain_bytes() > limits.CHAIN_BYTES:
+            raise InputError(
+                f"one chain's agents would hold {self.chain_bytes() / 2**30:.1f} GB, and the "
+                f"limit is {limits.CHAIN_BYTES >> 30} GB. Use a smaller space, or fewer agents, "
+                "roles or remembered observations.",
+                "space.features",
+            )

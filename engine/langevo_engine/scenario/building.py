@@ -1,0 +1,157 @@
+"""From a file or a table to a checked Scenario."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from langevo_engine.errors import InputError, blaming, brief, suggest
+from langevo_engine.models import scenario_classes
+from langevo_engine.scenario.base import Scenario
+from langevo_engine.scenario.pairs import read_pairs
+from langevo_engine.scenario.prior import prior_defaults
+from langevo_engine.scenario.problems import explain, keys_of, unknown_key
+from langevo_engine.scenario.reading import find_scenario, read_toml
+from langevo_engine.scenario.schedule import Change, check_entries, find_idle
+from langevo_engine.scenario.section import Section, keyword
+from langevo_engine.scenario.space import Space
+from langevo_engine.scenario.tables import Table, assign, flatten, lookup, tidy
+from langevo_engine.version import RANDOM_STREAMS, SCENARIO_FORMAT, VERSION
+
+S = TypeVar("S", bound=Section)
+
+DATA_KEY = "population.initial_data"
+LANGUAGE_KEY = "population.initial_language"
+
+
+def load(name: str | Path) -> Scenario:
+    path = find_scenario(name)
+    return build(read_toml(path), str(name), path.parent)
+
+
+def build(table: Mapping[str, Any], source: str = "", folder: Path = Path()) -> Scenario:
+    """`source` is named in messages, and a data file is looked for in `folder`."""
+    with blaming(source):
+        scenario = build_leniently(table, source, folder)
+        if scenario.schedule and (
+            idle := find_idle(scenario.initial_values, scenario.schedule, scenario.why_idle)
+        ):
+            index, keys, reason = idle
+            raise InputError(f"can have no effect. {reason}", f"schedule[{index + 1}].set.{keys[0]}")
+    return scenario
+
+
+def build_leniently(table: Mapping[str, Any], source: str, folder: Path) -> Scenario:
+    """Everything but the check that each schedule entry does something."""
+    given: Table = tidy(table)
+    notices = _take_provenance(given)
+    schema, model = _schema(given)
+    filled: Table = tidy(given)
+    derived = _fill(filled, _space_defaults(given, schema))
+    space = _validate(Space, filled.get("space", {}), model, "space")
+    space.check()
+    if isinstance(data_file := lookup(given, DATA_KEY), str):
+        for target in (given, filled):
+            assign(target, DATA_KEY, read_pairs(folder / data_file, space))
+    derived |= _fill(filled, _defaults(given, schema, space))
+    filled["space"] = space
+    scenario = _validate(schema, filled, model)
+    if scenario.schedule:
+        entries = tuple(_checked(scenario, filled, n) for n in range(len(scenario.schedule)))
+        check_entries(scenario.initial_values, entries, scenario.generations)
+        scenario = scenario.model_copy(update={"schedule": entries})
+    scenario.check()
+    origin = scenario.origin
+    origin.source, origin.given, origin.derived, origin.notices = source, given, derived, notices
+    return scenario
+
+
+def _take_provenance(given: Table) -> list[str]:
+    """Remove the keys that describe the file itself, and say what they imply."""
+    version = given.pop("format", SCENARIO_FORMAT)
+    if version != SCENARIO_FORMAT or isinstance(version, bool):
+        raise InputError(
+            f"this langevo reads format {SCENARIO_FORMAT}, not {brief(version)}. "
+            "Correct it, or upgrade langevo.",
+            "format",
+        )
+    written_by = given.pop("written_by", {})
+    if not isinstance(written_by, dict) or written_by.keys() - {"version", "random_streams"}:
+        raise InputError("should hold only version and random_streams. Remove it.", "written_by")
+    if written_by.get("random_streams", RANDOM_STREAMS) == RANDOM_STREAMS:
+        return []
+    return [
+        f"Written by langevo {brief(written_by.get('version', 'unknown'))}. The random streams "
+        f"of {VERSION} differ, so the results will agree statistically but not row for row."
+    ]
+
+
+def _schema(given: Table) -> tuple[type[Scenario], str]:
+    schemas = scenario_classes()
+    if "model" not in given:
+        for key in given:
+            if suggest(key, ["model"]).startswith("Did"):
+                raise InputError('is not a known key. Did you mean "model"?', key)
+        raise InputError(
+            f"is missing. Add model = \"...\" above the first [table], with one of: {', '.join(schemas)}.",
+            "model",
+        )
+    model = str(keyword(given["model"]))
+    if model not in schemas:
+        raise InputError(f"{brief(model)} is not a model. {suggest(model, schemas)}", "model")
+    return schemas[model], model
+
+
+def _space_defaults(given: Table, schema: type[Scenario]) -> Table:
+    defaults: Table = {"space.word_order": schema.usual_word_order}
+    names = lookup(given, "space.names")
+    if isinstance(names, dict) and names and all(isinstance(v, list) for v in names.values()):
+        defaults["space.features"] = [len(values) for values in names.values()]
+    return defaults
+
+
+def _defaults(given: Table, schema: type[Scenario], space: Space) -> Table:
+    prior = given.get("prior")
+    defaults = prior_defaults(prior if isinstance(prior, dict) else {}, schema.usual_prior, space)
+    defaults |= schema.defaults(space, given)
+    if lookup(given, DATA_KEY) is not None:
+        del defaults[LANGUAGE_KEY]
+    last = given.get("generations", schema.model_fields["generations"].default)
+    defaults["window"] = [last // 2 + 1, last] if isinstance(last, int | float) else [1, 1]
+    return defaults
+
+
+def _fill(table: Table, defaults: Table) -> set[str]:
+    absent = {key: value for key, value in defaults.items() if lookup(table, key) is None}
+    for key, value in absent.items():
+        assign(table, key, value)
+    return set(absent)
+
+
+def _validate(schema: type[S], table: Any, model: str, prefix: str = "") -> S:
+    try:
+        return schema.model_validate(table)
+    except ValidationError as error:
+        raise explain(error, model, prefix) from None
+
+
+def _checked(scenario: Scenario, filled: Table, index: int) -> Change:
+    """An entry with dotted keys, and its values validated as those keys' own are."""
+    change, schema = scenario.schedule[index], type(scenario)
+    values = flatten(change.set, scenario.schedulable)
+    try:
+        changed = {k: dict(v) if isinstance(v, dict) else v for k, v in filled.items()}
+        changed["schedule"] = ()
+        for key, value in values.items():
+            if key not in keys_of(schema) and not key.startswith(scenario.schedulable):
+                raise unknown_key(key, scenario.model)
+            if key not in scenario.schedulable:
+                allowed = ", ".join(scenario.schedulable)
+                raise InputError(f"cannot change during a run. These can: {allowed}.", key)
+            assign(changed, key, value)
+        after = _validate(schema, changed, scenario.model)
+        after.check_change(scenario)
+    except InputError as error:
+        raise InputError(error.problem, f"schedule[{index + 1}].set.{error.key}") from None
+    return change.model_copy(update={"set": {key: after.value(key) for key in values}})
