@@ -12,15 +12,30 @@ from langevo_engine.version import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:
     from langevo_engine.agent import Agent
+    from langevo_engine.export import write_results
+    from langevo_engine.inferring import infer, prior_table
     from langevo_engine.replay import Replay
     from langevo_engine.scenario.base import Scenario
     from langevo_engine.simulation import Simulation
 
-__all__ = ["Agent", "InputError", "Replay", "Scenario", "Simulation", "__version__"]
+__all__ = [
+    "Agent",
+    "InputError",
+    "Replay",
+    "Scenario",
+    "Simulation",
+    "__version__",
+    "infer",
+    "prior_table",
+    "write_results",
+]
 
 # Imported on first use: numba and pydantic would slow every command's start.
 _HOMES = {
     "Agent": "agent",
+    "infer": "inferring",
+    "prior_table": "inferring",
+    "write_results": "export",
     "Replay": "replay",
     "Scenario": "scenario.base",
     "Simulation": "simulation",

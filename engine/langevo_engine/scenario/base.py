@@ -203,6 +203,12 @@ class Scenario(Section):
     def check_change(self, original: "Scenario") -> None:
         """Refuse this scenario as what a schedule entry would turn the original into."""
 
+    def patient_learner(self, pairs: int) -> tuple["Scenario", int]:
+        """This scenario, fit to weigh a whole table precisely, and how many draws to average."""
+        if not self.sampled:
+            return self, 1
+        return self.with_changes({"sampler.effort": max(self.sampler.effort, 10)}), 1
+
     def chain_bytes(self) -> int:
         """Roughly what one chain's agents hold."""
         hypotheses = max(len(self.true_types()) * len(self.context_types), 1)

@@ -38,7 +38,9 @@ def build(table: Mapping[str, Any], source: str = "", folder: Path = Path()) -> 
             idle := find_idle(scenario.initial_values, scenario.schedule, scenario.why_idle)
         ):
             index, keys, reason = idle
-            raise InputError(f"can have no effect. {reason}", f"schedule[{index + 1}].set.{keys[0]}")
+            raise InputError(
+                f"can have no effect. {reason}", f"schedule[{index + 1}].set.{keys[0]}"
+            )
     return scenario
 
 
@@ -94,7 +96,7 @@ def _schema(given: Table) -> tuple[type[Scenario], str]:
             if suggest(key, ["model"]).startswith("Did"):
                 raise InputError('is not a known key. Did you mean "model"?', key)
         raise InputError(
-            f"is missing. Add model = \"...\" above the first [table], with one of: {', '.join(schemas)}.",
+            f'is missing. Add model = "..." above the first [table], with one of: {", ".join(schemas)}.',
             "model",
         )
     model = str(keyword(given["model"]))

@@ -81,7 +81,9 @@ def _columns(headings: list[str], space: Space) -> _Columns | None:
     parts = [find(spelling(name)) for name in space.feature_names] if meaning is None else [meaning]
     if None in parts:
         return None
-    return _Columns([p for p in parts if p is not None], signal, find(*_COUNT_HEADINGS), len(headings))
+    return _Columns(
+        [p for p in parts if p is not None], signal, find(*_COUNT_HEADINGS), len(headings)
+    )
 
 
 def _count(cell: str) -> int:

@@ -85,7 +85,9 @@ def unknown_key(key: str, model: str) -> InputError:
     elif homes := [other for other in known if other.rpartition(".")[2] == name]:
         advice = f"Did you mean {' or '.join(map(brief, homes))}? Check which [table] it is under."
     else:
-        advice = suggest(name, [k.rpartition(".")[2] for k in known if k.rpartition(".")[0] == table])
+        advice = suggest(
+            name, [k.rpartition(".")[2] for k in known if k.rpartition(".")[0] == table]
+        )
         if advice.startswith("Choose") and (wider := suggest(key, known)).startswith("Did"):
             advice = wider
     return InputError(f"is not a known key. {advice}", key)

@@ -33,7 +33,11 @@ def find_scenario(name: str | Path) -> Path:
     if isinstance(name, str) and name.lower() in bundled:
         return bundled[name.lower()]
     path = Path(name)
-    if len(path.parts) == 1 and not path.suffix and not any(_exists(path, s) for s in ("", ".toml")):
+    if (
+        len(path.parts) == 1
+        and not path.suffix
+        and not any(_exists(path, s) for s in ("", ".toml"))
+    ):
         raise InputError(
             f"is neither a file nor a bundled scenario. {suggest(str(name), sorted(bundled))}",
             source=str(name),

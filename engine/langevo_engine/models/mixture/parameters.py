@@ -81,6 +81,16 @@ class MixtureScenario(Scenario):
             return "Without retraining, agents learn only in generation 1. Set learning.retrain."
         return None
 
+    def patient_learner(self, pairs: int) -> tuple[Scenario, int]:
+        if pairs > limits.MIXTURE_MEMORY:
+            raise InputError(
+                f"holds {pairs:,} pairs, and the mixture model remembers at most "
+                f"{limits.MIXTURE_MEMORY:,}. Scale the counts down."
+            )
+        steps = 2 * 10**9 // (self.space.language_count * 20 * max(pairs, 1))
+        changes = {"learning.memory": max(pairs, 1), "learning.sweeps": 20}
+        return self.with_changes(changes), min(max(steps, 10), 5_000)
+
     def chain_bytes(self) -> int:
         return 16 * self.learning.memory * self.space.language_count
 
@@ -93,7 +103,9 @@ class MixtureScenario(Scenario):
                 "space.features",
             )
         if self.inference == "sampled":
-            raise InputError('the mixture model always lists its languages. Use "auto".', "inference")
+            raise InputError(
+                'the mixture model always lists its languages. Use "auto".', "inference"
+            )
         if self.population.agents != 2:
             raise InputError("the mixture model always has 2 agents.", "population.agents")
         if self.communication.context_size > self.space.size:

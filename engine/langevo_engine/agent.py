@@ -1,0 +1,120 @@
+"""One learner, taught by hand."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from langevo_engine.beliefs import Beliefs, beliefs_of
+from langevo_engine.errors import InputError
+from langevo_engine.kernels.compiling import compiled
+from langevo_engine.kernels.jit import Bytes, Floats, Ints, ints, kernel
+from langevo_engine.kernels.streams import Stream, new_stream
+from langevo_engine.learners.interface import learn, observe, report, reset
+from langevo_engine.models.base import Heard
+from langevo_engine.scenario.base import Scenario
+
+_NO_PAIRS = np.zeros(0, np.uint8)
+
+
+class _Lesson(NamedTuple):
+    newborn: bool
+    log_type_prior: Floats
+    learning: bool
+    pairs: Bytes
+    rounds: Ints  # [round]: role, observation
+    reporting: bool
+    true_types: Ints
+    metrics: Floats
+
+
+@kernel
+def _teach(learner: Any, lesson: _Lesson, regime: int, stream: Stream) -> None:
+    if lesson.newborn:
+        reset(learner, 0, lesson.log_type_prior)
+    if lesson.learning:
+        learn(learner, 0, lesson.pairs, regime, stream)
+    for index in range(len(lesson.rounds)):
+        observe(learner, 0, lesson.rounds[index, 0], lesson.rounds[index, 1], regime, stream)
+    if lesson.reporting:
+        report(learner, 0, lesson.true_types, lesson.metrics, stream)
+
+
+class Agent:
+    """A new agent of a scenario. It runs the same kernels as the agents of a simulation.
+
+    Set `generation` to have later observations made under that generation's parameters.
+    """
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario, self.generation = scenario, 1
+        self._model = model = scenario.build_model()
+        minds = model.inference.new_minds(1, ageless=True)
+        self._learner = model.inference.new_learner(model.new_evidence(), minds)
+        self._stream = new_stream(scenario.seed or 0)
+        self._metrics = np.zeros(len(model.metrics))
+        self._teach(newborn=True, pairs=_NO_PAIRS)
+
+    def learn(self, pairs: Iterable[Sequence[Any]]) -> None:
+        """Learn from (meaning, signal) or (meaning, signal, count) rows, all of them."""
+        rows = [(row[0], row[1], row[2] if len(row) > 2 else 1) for row in pairs]
+        if any(count < 0 for _, _, count in rows):
+            raise InputError("should be at least 0.", "count")
+        self._teach(pairs=self._model.encode_pairs(rows))
+
+    def hear(
+        self,
+        signal: str,
+        meaning: str,
+        context: Iterable[str] = (),
+        success: bool = True,
+        role: int = 1,
+        times: int = 1,
+    ) -> None:
+        """Take part in a round as its listener.
+
+        `meaning` is the listener's guess in the context model, and the speaker's topic in others.
+        """
+        space, roles = self.scenario.space, max(len(self.scenario.true_types()), 1)
+        if not 1 <= role <= roles:
+            raise InputError(f"should be from 1 to {roles}, not {role}.", "role")
+        members = tuple(sorted(map(space.meaning_number, context)))
+        heard = Heard(space.signal_number(signal), members, space.meaning_number(meaning), success)
+        self._teach(rounds=[(role - 1, self._model.observation(heard))] * times)
+
+    def beliefs(self, languages: int = 5, draws: int = 1) -> Beliefs:
+        """With several `draws`, a learner that samples moves on between them, and they are averaged."""
+        metrics, weights = np.zeros_like(self._metrics), {}
+        for draw in range(draws):
+            self._teach(pairs=_NO_PAIRS if draw else None, reporting=True)
+            metrics += self._metrics / draws
+            packed, probabilities = self._model.inference.posterior(self._learner, 0)
+            key = packed.tobytes() if self.scenario.sampled else b""
+            weights[key] = (packed, weights.get(key, (None, 0))[1] + probabilities / draws)
+        packed, probabilities = map(np.concatenate, zip(*weights.values(), strict=True))
+        distinct, first, which = np.unique(packed, return_index=True, return_inverse=True)
+        order = np.argsort(first)
+        posterior = distinct[order], np.bincount(which, probabilities)[order]
+        return beliefs_of(self._model, metrics, posterior, languages)
+
+    def _teach(
+        self,
+        newborn: bool = False,
+        pairs: Bytes | None = None,
+        rounds: Sequence[tuple[int, int]] = (),
+        reporting: bool = False,
+    ) -> None:
+        model = self._model
+        phase = np.searchsorted(model.phases["end"], self.generation, side="right")
+        lesson = _Lesson(
+            newborn,
+            model.log_type_priors[phase],
+            pairs is not None,
+            _NO_PAIRS if pairs is None else pairs,
+            ints(rounds).reshape(-1, 2),
+            reporting,
+            model.true_types[phase],
+            self._metrics,
+        )
+        regime = int(model.phases["regime"][phase])
+        compiled(_teach, model.variant)(self._learner, lesson, regime, self._stream)

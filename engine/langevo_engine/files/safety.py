@@ -1,0 +1,113 @@
+"""Files that are either complete or named partial, whatever happens to the process."""
+
+import os
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import BinaryIO
+
+from langevo_engine.errors import InputError
+
+
+class ExistsError(InputError):
+    """The file is there already, and replacing it was not asked for."""
+
+
+def check_replaceable(path: Path, force: bool) -> None:
+    try:
+        is_folder, exists = path.is_dir(), path.is_file()
+    except (OSError, ValueError) as error:
+        raise unwritable(path, error) from None
+    if is_folder:
+        raise InputError("is a folder. Name a file inside it.", source=str(path))
+    if exists and not force:
+        raise ExistsError("exists already. Choose another name, or use --force.", source=str(path))
+    if exists and not os.access(path, os.W_OK):
+        raise InputError("is read-only. Choose another name.", source=str(path))
+
+
+def unwritable(path: Path, error: Exception) -> InputError:
+    reason = getattr(error, "strerror", None) or error
+    return InputError(
+        f"cannot be written ({reason}). Choose a folder that exists and that you may write to.",
+        source=str(path),
+    )
+
+
+class PendingFile:
+    """Written as x.partial.csv, and renamed to x.csv only when it is finished.
+
+    A device or a named pipe is written to directly.
+    """
+
+    def __init__(self, path: Path, force: bool = False, suffix: str | None = None) -> None:
+        check_replaceable(path, force)
+        self.path = path.resolve() if path.is_symlink() and path.is_file() else path
+        self.size, self._force = 0, force
+        self.special = self.path.exists() and not self.path.is_file()
+        self.partial = self.path
+        try:
+            self._file = self.path.open("wb", buffering=0) if self.special else self._create(suffix)
+        except (OSError, ValueError) as error:
+            raise unwritable(path, error) from None
+
+    def _create(self, suffix: str | None) -> BinaryIO:
+        name, own = self.path.name, self.path.suffix
+        own = ".run.toml" if name.endswith(".run.toml") else own
+        # An earlier run's partial file, or a simultaneous one's, is not ours to replace.
+        for attempt in count(1):
+            mark = ".partial" if attempt == 1 else f".partial-{attempt}"
+            self.partial = self.path.with_name(name.removesuffix(own) + mark + (suffix or own))
+            with suppress(FileExistsError):
+                return self.partial.open("xb", buffering=0)
+        raise AssertionError
+
+    def write(self, data: bytes | memoryview) -> None:
+        """All of the data or, if the disk fills, none of it."""
+        left = memoryview(data)
+        try:
+            while left:
+                left = left[self._file.write(left) :]
+        except OSError as error:
+            with suppress(OSError):
+                self._file.truncate(self.size)
+            error.filename = str(self.path)
+            raise
+        self.size += len(data)
+
+    def close(self) -> None:
+        """Stop writing, and leave what there is under the partial name."""
+        self._file.close()
+
+    def discard(self) -> None:
+        self.close()
+        if not self.special:
+            self.partial.unlink(missing_ok=True)
+
+    def flush(self) -> None:
+        """Close the file once it is really on the disk, which is when some disks report full."""
+        if not (self._file.closed or self.special):
+            os.fsync(self._file.fileno())
+        self.close()
+
+    def finish(self) -> None:
+        self.flush()
+        if not self.special:
+            check_replaceable(self.path, self._force)  # it may have appeared in the meantime
+            self.partial.replace(self.path)
+
+
+def write_whole(path: Path, content: str | bytes, force: bool = False) -> None:
+    """Write a small file in one go. On failure nothing is left, and nothing is damaged."""
+    pending = PendingFile(path, force)
+    try:
+        pending.write(content.encode() if isinstance(content, str) else content)
+        pending.finish()
+    except BaseException:
+        pending.discard()
+        raise
+
+
+def as_text_cell(text: str) -> str:
+    """A cell that a spreadsheet will not take for a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

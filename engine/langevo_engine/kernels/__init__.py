@@ -1,0 +1,1 @@
+"""Compiled building blocks that every model shares. No kernel allocates memory."""

@@ -1,0 +1,156 @@
+"""The loop over chains and generations, which every model's game runs inside."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from langevo_engine.classes import CLASSES
+from langevo_engine.kernels.jit import Bytes, Floats, Ints, Records, inline, interface, kernel
+from langevo_engine.kernels.streams import Stream, restart
+from langevo_engine.learners.interface import report
+
+SUCCESS = len(CLASSES)  # its place among the metrics
+
+PHASE = np.dtype(
+    [
+        ("end", np.int64),  # the first generation of the next phase
+        ("turnover", np.int64),
+        ("learning_rounds", np.int64),
+        ("rounds", np.int64),
+        ("regime", np.int64),  # phases share a regime if their likelihoods are the same
+        ("error", np.float64),
+    ]
+)
+
+
+class Round(NamedTuple):
+    """One row of the trace. Contexts are sets, and -1 or the empty set means 'not applicable'."""
+
+    speaker: int
+    listener: int
+    role: int
+    context: int
+    target: int
+    private_context: int
+    speaker_language: int
+    assumed_type: int
+    signal: int
+    listener_language: int
+    guess: int
+
+
+TRACE_KEYS = 3  # chain, generation and round come before a Round's fields
+TRACE_WIDTH = TRACE_KEYS + len(Round._fields)
+
+
+class Chains(NamedTuple):
+    """What some consecutive chains carry from one generation to the next, besides agents."""
+
+    first: int  # the number of the first, from 1
+    founders: Ints  # each chain's initial language
+    data: Bytes  # [chain, pair]
+    data_sizes: Ints
+    own_agents: bool  # false if no agent outlives its generation, so that chains can share
+
+
+class Job(NamedTuple):
+    seed: int
+    first_generation: int
+    last_round: int  # each generation stops here, if it gets so far
+    phases: Records
+    true_types: Ints  # [phase, role]
+    results: Floats  # [chain, generation, metric]
+    trace: Ints  # [round, TRACE_WIDTH], or no rows for no trace
+    stop: Ints  # another thread sets this to abandon the job
+
+
+class Workbench(NamedTuple):
+    """One worker's scratch space."""
+
+    stream: Stream
+    lesson: Bytes
+    reports: Floats  # [agent, metric], of the last generation played
+    done: Ints  # generations finished in this job, for progress
+
+
+class Generation(NamedTuple):
+    """All that a game needs to play one generation of one chain."""
+
+    number: int
+    phase: int
+    regime: int
+    error: float
+    newborn: bool  # whether the agents start from the prior
+    first_agent: int  # where the chain's agents are in the learner's memory
+    agents: int
+    founder: int
+    inherited: Bytes  # the data to learn from; empty if a mixture chain has none yet
+    produced: Bytes  # room for the next data, in the same place
+    lesson: Bytes  # room for one learner's pairs
+    rounds: int
+    stream: Stream
+    trace: Ints
+    stop: Ints
+
+
+@interface
+def play(game: Any, learner: Any, generation: Generation) -> tuple[float, int]:
+    """Play a generation. Return the summed success of its rounds, and the size of its data."""
+    raise NotImplementedError
+
+
+@inline
+def record(generation: Generation, index: int, played: Round) -> None:
+    if len(generation.trace):
+        for field in range(len(played)):
+            generation.trace[index, TRACE_KEYS + field] = played[field]
+
+
+@kernel
+def run_chains(game: Any, learner: Any, chains: Chains, job: Job, bench: Workbench) -> None:
+    agents, traced = len(bench.reports), 0
+    for chain in range(len(chains.founders)):
+        phase = 0
+        first_agent = chain * agents if chains.own_agents else 0
+        for step in range(job.results.shape[1]):
+            number = job.first_generation + step
+            while job.phases[phase].end <= number:
+                phase += 1
+            now = job.phases[phase]
+            rounds = min(now.rounds, job.last_round)
+            trace = job.trace[traced : traced + rounds]
+            for index in range(len(trace)):
+                trace[index, 0], trace[index, 1] = chains.first + chain, number
+                trace[index, 2] = index + 1
+            traced += rounds
+            restart(bench.stream, job.seed, chains.first + chain, number)
+            generation = Generation(
+                number,
+                phase,
+                now.regime,
+                now.error,
+                number == 1 or now.turnover != 0,
+                first_agent,
+                agents,
+                chains.founders[chain],
+                chains.data[chain, : chains.data_sizes[chain]],
+                chains.data[chain],
+                bench.lesson[: now.learning_rounds],
+                rounds,
+                bench.stream,
+                trace,
+                job.stop,
+            )
+            successes, chains.data_sizes[chain] = play(game, learner, generation)
+            for agent in range(agents):
+                if job.stop[0]:
+                    return
+                truth = job.true_types[phase]
+                report(learner, first_agent + agent, truth, bench.reports[agent], bench.stream)
+            for metric in range(job.results.shape[2]):
+                whole = 0.0
+                for agent in range(agents):
+                    whole += bench.reports[agent, metric]
+                job.results[chain, step, metric] = min(whole / agents, 1.0)
+            job.results[chain, step, SUCCESS] = successes / max(rounds, 1)
+            bench.done[0] += 1

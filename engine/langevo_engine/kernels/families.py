@@ -1,0 +1,139 @@
+"""Ways of drawing a whole language of a given shape, with known probability.
+
+A family is made of layers. A layer splits the meanings into blocks and gives each block an
+option: a whole signal, or the letter for one position. So a one-feature-only family is one
+layer whose blocks are a feature's values, and a compositional family has a layer per position.
+"""
+
+from itertools import permutations
+from math import perm, prod
+from typing import NamedTuple
+
+import numpy as np
+
+from langevo_engine.classes import COMPOSITIONAL, DEGENERATE, HOLISTIC, HYBRID, ONE_FEATURE_ONLY
+from langevo_engine.kernels.jit import Floats, Ints, floats, ints, kernel
+from langevo_engine.kernels.languages import Grid, classify, only, signal_for, with_signal
+from langevo_engine.kernels.streams import Stream, restart, uniform, weighted
+from langevo_engine.scenario.space import Space
+
+FREE_LAYER = 0  # every meaning takes any signal
+BLOCKS, OPTIONS, STRIDE, DISTINCT = range(4)
+
+
+class Families(NamedTuple):
+    shapes: Ints  # [layer]: BLOCKS, OPTIONS, STRIDE (an option's worth in a signal), DISTINCT
+    block_of: Ints  # [layer, meaning]
+    layers: Ints  # [family]: its layers, then -1
+    odds: Floats  # [class, family]: in proportion to size within the class; rows sum to 1 or 0
+
+
+def families_of(space: Space) -> Families:
+    size, features = space.size, space.features
+    each, by_feature = tuple(range(size)), list(zip(*space.coordinates, strict=True))
+    members = [
+        (HYBRID, [((size, size, 1, False), each)]),
+        (HOLISTIC, [((size, size, 1, True), each)]),
+        (DEGENERATE, [((1, size, 1, True), (0,) * size)]),
+    ]
+    for values, column in zip(features, by_feature, strict=True):
+        members.append((ONE_FEATURE_ONLY, [((values, size, 1, True), column)]))
+    orders = [
+        o for o in permutations(range(len(features))) if [features[f] for f in o] == [*features]
+    ]
+    for order in orders if space.word_order == "free" else orders[:1]:
+        letters = [
+            ((features[f], features[f], prod(features[position + 1 :]), True), by_feature[f])
+            for position, f in enumerate(order)
+        ]
+        members.append((COMPOSITIONAL, letters))
+    layers = list(dict.fromkeys(layer for _, parts in members for layer in parts))
+    table = np.full((len(members), len(features) + 1), -1, np.int64)
+    odds = np.zeros((len(space.class_sizes), len(members)))
+    for family, (its_class, parts) in enumerate(members):
+        table[family, : len(parts)] = [layers.index(layer) for layer in parts]
+        odds[its_class, family] = prod(perm(shape[OPTIONS], shape[BLOCKS]) for shape, _ in parts)
+    shapes, block_of = zip(*layers, strict=True)
+    return Families(ints(shapes), ints(block_of), table, floats(odds / odds.sum(1, keepdims=True)))
+
+
+@kernel
+def option_of(families: Families, layer: int, signal: int) -> int:
+    return int(signal // families.shapes[layer, STRIDE] % families.shapes[layer, OPTIONS])
+
+
+@kernel
+def _open_weight(weights: Floats, options: int, taken: int) -> float:
+    whole = 0.0
+    for option in range(options):
+        if not taken & only(option):
+            whole += weights[option]
+    return whole
+
+
+@kernel
+def draw_language(families: Families, family: int, weights: Floats, stream: Stream) -> int:
+    """Each block in turn takes an option, by weights[layer, block, option]. All are positive."""
+    language = 0
+    for layer in families.layers[family]:
+        if layer < 0:
+            break
+        options, taken, chosen = families.shapes[layer, OPTIONS], 0, 0
+        for block in range(families.shapes[layer, BLOCKS]):
+            remaining = uniform(stream) * _open_weight(weights[layer, block], options, taken)
+            for option in range(options):
+                if remaining >= 0 and not taken & only(option):
+                    chosen = with_signal(chosen, block, option)
+                    remaining -= weights[layer, block, option]
+            if families.shapes[layer, DISTINCT]:
+                taken |= only(signal_for(chosen, block))
+        for meaning in range(families.block_of.shape[1]):
+            part = signal_for(chosen, families.block_of[layer, meaning])
+            signal = signal_for(language, meaning) + part * families.shapes[layer, STRIDE]
+            language = with_signal(language, meaning, signal)
+    return language
+
+
+@kernel
+def chance_of(families: Families, family: int, weights: Floats, language: int) -> float:
+    """The probability that `draw_language` gives this language."""
+    chance = 1.0
+    for layer in families.layers[family]:
+        if layer < 0:
+            break
+        seen = chosen = taken = 0
+        for meaning in range(families.block_of.shape[1]):
+            block = families.block_of[layer, meaning]
+            option = option_of(families, layer, signal_for(language, meaning))
+            if seen & only(block) and signal_for(chosen, block) != option:
+                return 0.0
+            seen, chosen = seen | only(block), with_signal(chosen, block, option)
+        for block in range(families.shapes[layer, BLOCKS]):
+            option = signal_for(chosen, block)
+            if taken & only(option):
+                return 0.0
+            whole = _open_weight(weights[layer, block], families.shapes[layer, OPTIONS], taken)
+            chance *= weights[layer, block, option] / whole
+            if families.shapes[layer, DISTINCT]:
+                taken |= only(option)
+    return chance
+
+
+@kernel
+def draw_founders(
+    grid: Grid,
+    families: Families,
+    even: Floats,
+    wanted: int,
+    key: tuple[int, int],
+    stream: Stream,
+    founders: Ints,
+) -> None:
+    """A uniform member of a class for each chain. `key` is the seed and the first chain."""
+    for chain in range(len(founders)):
+        restart(stream, key[0], key[1] + chain, 0)
+        while True:
+            family = weighted(stream, families.odds[wanted])
+            founders[chain] = draw_language(families, family, even, stream)
+            if classify(grid, founders[chain]) == wanted:
+                break

@@ -1,0 +1,63 @@
+"""A hash table that numbers the keys it has seen, for kernels to remember results by.
+
+What is remembered is always a pure function of the key, so forgetting changes no result.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from langevo_engine.kernels.jit import Ints, inline, kernel
+
+_KEY, _TAG, _NUMBER = range(3)
+_SPREAD_KEY = np.uint64(0x9E3779B97F4A7C15)
+_SPREAD_TAG = np.uint64(0xD6E8FEB86659FD93)
+
+
+class Memo(NamedTuple):
+    slots: Ints  # (key, tag, number + 1) each; the row after the last counts the entries
+    mask: int
+    capacity: int
+
+
+def new_memo(capacity: int) -> Memo:
+    slots = 2 << (capacity - 1).bit_length()
+    return Memo(np.zeros((slots + 1, 3), np.int64), slots - 1, capacity)
+
+
+@inline
+def _slot(memo: Memo, key: int, tag: int) -> int:
+    folded = np.uint64(key) ^ (np.uint64(key) >> np.uint64(32))
+    spread = folded * _SPREAD_KEY + np.uint64(tag) * _SPREAD_TAG
+    slot = int(np.int64(spread >> np.uint64(40))) & memo.mask
+    while memo.slots[slot, _NUMBER] and (
+        memo.slots[slot, _KEY] != key or memo.slots[slot, _TAG] != tag
+    ):
+        slot = (slot + 1) & memo.mask
+    return slot
+
+
+@inline
+def recall(memo: Memo, key: int, tag: int) -> int:
+    """The number of a (key, tag) pair, or -1 if it is new."""
+    return int(memo.slots[_slot(memo, key, tag), _NUMBER]) - 1
+
+
+@kernel
+def enrol(memo: Memo, key: int, tag: int) -> int:
+    """Give a new pair the next number. Call `make_room` first."""
+    slot = _slot(memo, key, tag)
+    memo.slots[-1, _NUMBER] += 1
+    memo.slots[slot, _KEY], memo.slots[slot, _TAG] = key, tag
+    memo.slots[slot, _NUMBER] = memo.slots[-1, _NUMBER]
+    return int(memo.slots[slot, _NUMBER]) - 1
+
+
+@kernel
+def make_room(memo: Memo, wanted: int) -> bool:
+    """Forget everything if that many more entries would not fit, and say whether it did."""
+    if memo.slots[-1, _NUMBER] + wanted <= memo.capacity:
+        return False
+    for slot in range(len(memo.slots)):
+        memo.slots[slot, _NUMBER] = 0
+    return True

@@ -1,0 +1,67 @@
+"""Passing named tuples of arrays by address.
+
+numba passes a tuple by value, at seven machine words for each array in it. A learner has dozens
+of arrays, which made calls slow and compiling slower. Kernels read a reference's fields exactly
+as they would the tuple's.
+"""
+
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import lower_getattr_generic
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
+from numba.extending import models, register_model
+
+
+class Reference(types.Type):  # type: ignore[misc]
+    def __init__(self, target: Any) -> None:
+        self.target, self.instance_class = target, target.instance_class
+        super().__init__(f"&{target}")
+
+    @property
+    def mangling_args(self) -> tuple[str, list[int]]:
+        return self.instance_class.__name__, [self._code]
+
+
+def as_parameter(argument: Any) -> Any:
+    """The type by which a kernel receives an argument."""
+    bulky = (types.Array, types.BaseNamedTuple, Reference)
+    if isinstance(argument, types.BaseNamedTuple) and any(isinstance(t, bulky) for t in argument):
+        return Reference(types.unliteral(argument))
+    return types.unliteral(argument)
+
+
+def pass_as(context: Any, builder: Any, value: Any, given: Any, parameter: Any) -> Any:
+    if isinstance(parameter, Reference) and not isinstance(given, Reference):
+        return cgutils.alloca_once_value(
+            builder, context.cast(builder, value, given, parameter.target)
+        )
+    return context.cast(builder, value, given, parameter)
+
+
+@register_model(Reference)
+class _ReferenceModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, reference: Reference) -> None:
+        pointer = manager.lookup(reference.target).get_value_type().as_pointer()
+        super().__init__(manager, reference, pointer)
+
+
+def _field_type(reference: Reference, name: str) -> Any:
+    return as_parameter(reference.target[reference.target.fields.index(name)])
+
+
+@infer_getattr
+class _Fields(AttributeTemplate):  # type: ignore[misc]
+    key = Reference
+
+    def generic_resolve(self, reference: Reference, name: str) -> Any:
+        return _field_type(reference, name) if name in reference.target.fields else None
+
+
+@lower_getattr_generic(Reference)  # type: ignore[untyped-decorator]
+def _read_field(context: Any, builder: Any, reference: Reference, address: Any, name: str) -> Any:
+    field = cgutils.gep_inbounds(builder, address, 0, reference.target.fields.index(name))
+    nested = isinstance(_field_type(reference, name), Reference)
+    nested &= not isinstance(reference.target[reference.target.fields.index(name)], Reference)
+    return field if nested else builder.load(field)

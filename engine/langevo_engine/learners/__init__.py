@@ -1,0 +1,1 @@
+"""Ways of holding a posterior, all behind the one interface."""

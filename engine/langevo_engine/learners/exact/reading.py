@@ -1,0 +1,110 @@
+"""Drawing from an exact learner, and summing it up."""
+
+from langevo_engine.kernels.jit import Floats, Ints, implements, inline
+from langevo_engine.kernels.lanes import WIDTH, load, splat, store, total
+from langevo_engine.kernels.streams import Stream, uniform
+from langevo_engine.learners.exact.state import TOP, ExactLearner, place
+from langevo_engine.learners.exact.updating import language_weights, role_weight
+from langevo_engine.learners.interface import (
+    BELIEF_ALL_CORRECT,
+    BELIEF_CORRECT,
+    ROLE_BELIEFS,
+    report,
+    sample,
+)
+
+_ONE_OVER_TOP = 1 / TOP
+_TINY = 1e-307  # turns 0/0 into 0 for languages that the prior rules out
+
+
+@inline
+def _role_weight(weights: Floats, first: int, types: int) -> float:
+    summed = weights[first]
+    for t in range(1, types):
+        summed += weights[first + t * WIDTH]
+    return float(summed)
+
+
+@inline
+def _weight(weights: Floats, first: int, roles: int, types: int, stride: int) -> float:
+    product = _role_weight(weights, first, types)
+    for role in range(1, roles):
+        product *= _role_weight(weights, first + role * stride, types) * _ONE_OVER_TOP
+    return product
+
+
+@implements(sample, ExactLearner)
+def _sample(learner: ExactLearner, agent: int, role: int, stream: Stream) -> tuple[int, int]:
+    weights, status = learner.minds.weights[agent], learner.minds.status[agent]
+    roles, types = learner.roles, learner.types
+    stride = learner.segments * types * WIDTH
+    # Most of the mass is usually on one language, so trying it first spares the search.
+    favourite = chosen = status.favourite
+    its_weight = _weight(weights, place(learner, 0, favourite), roles, types, stride)
+    remaining = uniform(stream) * status.total - its_weight
+    if remaining >= 0:
+        lane = 0
+        while lane < WIDTH - 1:
+            in_lane = learner.minds.lane_totals[agent, lane]
+            in_lane -= its_weight if lane == favourite & (WIDTH - 1) else 0.0
+            if remaining < in_lane:
+                break
+            remaining, lane = remaining - in_lane, lane + 1
+        for language in range(lane, learner.segments * WIDTH, WIDTH):
+            weight = _weight(weights, place(learner, 0, language), roles, types, stride)
+            if weight > 0 and language != favourite:
+                remaining -= weight
+                if remaining < 0:
+                    chosen = language
+                    status.favourite = language if weight > its_weight else favourite
+                    break
+    context_type = 0
+    if role >= 0:
+        first = place(learner, role, chosen)
+        threshold, running = uniform(stream) * _role_weight(weights, first, types), 0.0
+        for t in range(types - 1):
+            running += weights[first + t * WIDTH]
+            context_type += running <= threshold
+    return int(learner.maker.languages[chosen]), context_type
+
+
+@implements(report, ExactLearner)
+def _report(
+    learner: ExactLearner, agent: int, true_types: Ints, metrics: Floats, stream: Stream
+) -> None:
+    weights, posterior = learner.minds.weights[agent], learner.per_language
+    roles, types, count = learner.roles, learner.types, len(learner.per_language)
+    scale = splat(1 / learner.minds.status[agent].total)
+    for first in range(0, count, WIDTH):
+        segment = language_weights(weights, place(learner, 0, first), roles, types, count * types)
+        store(posterior, first, segment * scale)
+    for its_class in range(len(learner.lore.membership)):
+        share = splat(0.0)
+        for first in range(0, count, WIDTH):
+            members = load(learner.lore.membership, its_class * count + first)
+            share = share + load(posterior, first) * members
+        metrics[its_class] = total(share)
+    if len(true_types):
+        _report_beliefs(learner, weights, true_types, metrics)
+
+
+@inline
+def _report_beliefs(
+    learner: ExactLearner, weights: Floats, true_types: Ints, metrics: Floats
+) -> None:
+    posterior, types = learner.per_language, learner.types
+    for metric in range(BELIEF_CORRECT, ROLE_BELIEFS + learner.roles * types):
+        metrics[metric] = 0.0
+    for first in range(0, len(posterior), WIDTH):
+        mass = all_correct = load(posterior, first)
+        for role in range(learner.roles):
+            start = place(learner, role, first)
+            scale = splat(1.0) / (role_weight(weights, start, types) + splat(_TINY))
+            for t in range(types):
+                belief = load(weights, start + t * WIDTH) * scale
+                metrics[ROLE_BELIEFS + role * types + t] += total(mass * belief)
+            all_correct = all_correct * (load(weights, start + true_types[role] * WIDTH) * scale)
+        metrics[BELIEF_ALL_CORRECT] += total(all_correct)
+    for role in range(learner.roles):
+        correct = metrics[ROLE_BELIEFS + role * types + true_types[role]]
+        metrics[BELIEF_CORRECT] += correct / learner.roles

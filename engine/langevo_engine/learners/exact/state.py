@@ -1,0 +1,111 @@
+"""What an exact learner holds.
+
+Roles are independent given the language, so the posterior of (l, t_1 … t_R) is proportional to
+the product over roles j of weights[j, t_j, l]. Role 0's weights carry the language's prior and
+learning as well. Weights are plain numbers, not logs, so an update is one multiplication.
+"""
+
+from math import exp
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from langevo_engine.classes import CLASSES
+from langevo_engine.kernels.jit import Floats, Ints, Records, inline
+from langevo_engine.kernels.lanes import WIDTH, aligned_zeros
+from langevo_engine.learners.catalogue import catalogue_of
+from langevo_engine.learners.interface import Shape
+from langevo_engine.learners.rows import RowMaker, Rows, new_rows
+from langevo_engine.scenario.base import Scenario
+
+# Weights start high, to have the whole range of a double to fall through. See rescaling.py.
+LOG_TOP = 340.0
+TOP = exp(LOG_TOP)
+
+STATUS = np.dtype(
+    [
+        ("drift", np.float64),  # the most that any log weight has fallen since rescaling
+        ("has_remainders", np.int64),
+        ("total", np.float64),
+        ("favourite", np.int64),  # the heaviest language sampled this generation
+    ]
+)
+
+
+class ExactMinds(NamedTuple):
+    weights: Floats  # [agent, role × segment × type × lane]
+    remainders: Floats  # logs, laid out alike: what rescaling could not fit into a weight
+    lane_totals: Floats  # [agent, lane]: the languages' weights, summed over segments
+    status: Records
+
+
+class Lore(NamedTuple):
+    """What agents know before they see anything."""
+
+    log_prior: Floats  # largest 0
+    prior: Floats  # largest TOP
+    prior_spread: float
+    membership: Floats  # [class, language]: 1 or 0
+    strengths: Floats  # [regime]: how far one pair raises a language that agrees with it, in logs
+
+
+class ExactLearner(NamedTuple):
+    size: int
+    roles: int
+    types: int
+    segments: int
+    minds: ExactMinds
+    lore: Lore
+    rows: Rows
+    maker: RowMaker
+    evidence: Any
+    per_language: Floats  # scratch
+    per_pair: Floats  # scratch, [meaning × signal]
+
+
+@inline
+def place(learner: ExactLearner, role: int, language: int) -> int:
+    """Where a language's weight for a role's first type is. Each later type is a lane's width on."""
+    segment = role * learner.segments + (language >> 4)
+    return segment * learner.types * WIDTH + (language & (WIDTH - 1))
+
+
+class ExactInference:
+    def __init__(self, scenario: Scenario, shape: Shape, strengths: Floats) -> None:
+        self._size, self._shape = scenario.space.size, shape
+        self._languages, classes, log_prior = catalogue_of(scenario)
+        log_prior = log_prior - log_prior.max()
+        prior, membership = aligned_zeros(len(classes)), aligned_zeros(len(CLASSES), len(classes))
+        prior[:] = np.exp(log_prior + LOG_TOP)
+        membership[classes, np.arange(len(classes))] = 1
+        spread = float(-log_prior[np.isfinite(log_prior)].min())
+        self._lore = Lore(log_prior, prior, spread, membership, strengths)
+
+    def new_minds(self, agents: int, ageless: bool = False) -> ExactMinds:
+        length = self._shape.roles * self._shape.types * len(self._languages)
+        return ExactMinds(
+            aligned_zeros(agents, length),
+            np.zeros((agents, length)),
+            aligned_zeros(agents, WIDTH),
+            np.zeros(agents, STATUS),
+        )
+
+    def new_learner(self, evidence: Any, minds: ExactMinds) -> ExactLearner:
+        shape, count = self._shape, len(self._languages)
+        return ExactLearner(
+            self._size,
+            shape.roles,
+            shape.types,
+            count // WIDTH,
+            minds,
+            self._lore,
+            *new_rows(self._languages, shape, len(self._lore.strengths)),
+            evidence,
+            aligned_zeros(count),
+            aligned_zeros(self._size**2),
+        )
+
+    def posterior(self, learner: ExactLearner, agent: int) -> tuple[Ints, Floats]:
+        weights = learner.minds.weights[agent].reshape(learner.roles, -1, learner.types, WIDTH)
+        by_language = (weights.sum(2) / TOP).prod(0).ravel()
+        return self._languages, by_language / by_language.sum()

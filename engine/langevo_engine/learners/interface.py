@@ -1,0 +1,76 @@
+"""What a game may ask of its agents, and what a learner may ask about an observation.
+
+A learner is a named tuple of arrays that holds any number of agents. Its `minds` field is
+what they remember between generations; the rest is tables and scratch space.
+"""
+
+from typing import Any, NamedTuple, Protocol
+
+from langevo_engine.classes import CLASSES
+from langevo_engine.kernels.jit import Bytes, Floats, Ints, interface
+from langevo_engine.kernels.streams import Stream
+
+# Where `report` puts beliefs about context types: after the classes and success.
+BELIEF_CORRECT, BELIEF_ALL_CORRECT, ROLE_BELIEFS = range(len(CLASSES) + 1, len(CLASSES) + 4)
+
+
+@interface
+def reset(learner: Any, agent: int, log_type_prior: Floats) -> None:
+    """Return an agent to the prior. `learn` must follow."""
+    raise NotImplementedError
+
+
+@interface
+def learn(learner: Any, agent: int, pairs: Bytes, regime: int, stream: Stream) -> None:
+    """Learn from a literal speaker's pairs. Every generation begins with this."""
+    raise NotImplementedError
+
+
+@interface
+def observe(
+    learner: Any, agent: int, role: int, observation: int, regime: int, stream: Stream
+) -> None:
+    """Update on one round, which the model has numbered among its kinds of observation."""
+    raise NotImplementedError
+
+
+@interface
+def sample(learner: Any, agent: int, role: int, stream: Stream) -> tuple[int, int]:
+    """A language, and a context type for a role, from the posterior. Role -1 wants no type."""
+    raise NotImplementedError
+
+
+@interface
+def report(learner: Any, agent: int, true_types: Ints, metrics: Floats, stream: Stream) -> None:
+    """Write the agent's class shares, its beliefs if there are roles, and the learner's extras."""
+    raise NotImplementedError
+
+
+@interface
+def log_likelihood(
+    evidence: Any, observation: int, regime: int, language: int, by_type: Floats
+) -> None:
+    """A model's account of an observation: its log likelihood under each context type."""
+    raise NotImplementedError
+
+
+class Shape(NamedTuple):
+    """What a learner needs to know about a model in order to make room."""
+
+    roles: int
+    types: int
+    observations: int  # kinds of them
+
+
+class Inference(Protocol):
+    """The Python side of a learner."""
+
+    def new_minds(self, agents: int, ageless: bool = False) -> Any:
+        """`ageless` agents may hear more rounds than the scenario's would."""
+        ...
+
+    def new_learner(self, evidence: Any, minds: Any) -> Any: ...
+
+    def posterior(self, learner: Any, agent: int) -> tuple[Ints, Floats]:
+        """Languages and their probabilities, as of the agent's last `report`."""
+        ...

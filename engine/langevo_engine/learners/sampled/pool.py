@@ -1,0 +1,114 @@
+"""The pool of heavy languages, the search that fills it, and the walker's step."""
+
+from math import exp, inf, log
+
+from langevo_engine.kernels.families import draw_language
+from langevo_engine.kernels.jit import kernel
+from langevo_engine.kernels.streams import Stream, below, uniform, weighted
+from langevo_engine.learners.sampled.proposals import propose
+from langevo_engine.learners.sampled.scoring import copy, weigh
+from langevo_engine.learners.sampled.state import CANDIDATE, POOL, Mind, World
+
+_DEPTH = 12.0  # how far below the best, in logs, a language is worth keeping
+
+
+@kernel
+def place_in_pool(mind: Mind, language: int) -> int:
+    for place in range(mind.status[0].pooled):
+        if mind.hypotheses[place].language == language:
+            return place
+    return -1
+
+
+@kernel
+def draw_from_pool(mind: Mind, stream: Stream) -> int:
+    return weighted(stream, mind.pool_odds[: mind.status[0].pooled])
+
+
+@kernel
+def refresh_odds(mind: Mind) -> None:
+    status, hypotheses = mind.status[0], mind.hypotheses
+    status.best = 0
+    for place in range(status.pooled):
+        if hypotheses[place].score > hypotheses[status.best].score:
+            status.best = place
+    for place in range(status.pooled):
+        mind.pool_odds[place] = exp(hypotheses[place].score - hypotheses[status.best].score)
+
+
+@kernel
+def prune(mind: Mind) -> None:
+    least = mind.hypotheses[mind.status[0].best].score - _DEPTH
+    for place in range(mind.status[0].pooled - 1, -1, -1):
+        if mind.hypotheses[place].score < least:
+            mind.status[0].pooled -= 1
+            copy(mind, mind.status[0].pooled, place)
+    refresh_odds(mind)
+
+
+@kernel
+def _offer(world: World, mind: Mind, language: int) -> None:
+    """Take a language into the pool if it is heavy enough."""
+    if place_in_pool(mind, language) >= 0:
+        return
+    weigh(world, mind, CANDIDATE, language)
+    status, hypotheses, score = mind.status[0], mind.hypotheses, mind.hypotheses[CANDIDATE].score
+    best = hypotheses[status.best].score if status.pooled else -inf
+    if score <= best - _DEPTH:
+        return
+    place = status.pooled
+    if place == POOL:
+        place = 0
+        for other in range(POOL):
+            place = other if hypotheses[other].score < hypotheses[place].score else place
+        if score <= hypotheses[place].score:
+            return
+    status.pooled = max(status.pooled, place + 1)
+    copy(mind, CANDIDATE, place)
+    mind.pool_odds[place] = exp(score - best)
+    if score > best:
+        refresh_odds(mind)
+
+
+@kernel
+def search(world: World, mind: Mind, tries: int, stream: Stream) -> None:
+    """Look for heavy languages, in every class and next to those already found."""
+    families, odds = world.families, mind.proposal_odds
+    while not mind.status[0].pooled:
+        # The data may point only at languages that the prior rules out, so stray a little.
+        language = draw_language(families, weighted(stream, world.family_odds), odds, stream)
+        for _move in range(below(stream, 4)):
+            language = propose(families, world.family_odds, odds, language, stream)[0]
+        _offer(world, mind, language)
+    for attempt in range(tries):
+        start = (
+            draw_from_pool(mind, stream) if attempt & 3 else below(stream, mind.status[0].pooled)
+        )
+        language = mind.hypotheses[start].language
+        _offer(world, mind, propose(families, world.family_odds, odds, language, stream)[0])
+
+
+@kernel
+def redraw_if_pooled(mind: Mind, walker: int, stream: Stream) -> bool:
+    """The Gibbs step. Says whether the walker is in the pool."""
+    if place_in_pool(mind, mind.hypotheses[walker].language) < 0:
+        return False
+    copy(mind, draw_from_pool(mind, stream), walker)
+    return True
+
+
+@kernel
+def step(world: World, mind: Mind, walker: int, stream: Stream) -> bool:
+    """One Metropolis-Hastings move, then the Gibbs step. A refused move stays where it is."""
+    here = mind.hypotheses[walker]
+    language, hastings = propose(
+        world.families, world.family_odds, mind.proposal_odds, here.language, stream
+    )
+    if language != here.language:
+        place = place_in_pool(mind, language)
+        if place < 0:
+            place = CANDIDATE
+            weigh(world, mind, place, language)
+        if log(uniform(stream)) < mind.hypotheses[place].score - here.score + hastings:
+            copy(mind, place, walker)
+    return redraw_if_pooled(mind, walker, stream)

@@ -1,0 +1,119 @@
+"""Moves from one language to another, each with its Hastings ratio."""
+
+from math import exp, inf, log
+
+from langevo_engine.kernels.families import (
+    BLOCKS,
+    FREE_LAYER,
+    OPTIONS,
+    Families,
+    chance_of,
+    draw_language,
+    option_of,
+)
+from langevo_engine.kernels.jit import Floats, kernel
+from langevo_engine.kernels.languages import signal_for, with_signal
+from langevo_engine.kernels.logspace import fill, largest
+from langevo_engine.kernels.streams import Stream, below, other_than, uniform, weighted
+from langevo_engine.learners.sampled.state import Mind
+
+_TRUST_IN_HINTS = 0.7
+_LEAST_ODDS = 1e-9  # so that every language can be proposed
+_BLIND = 0.15  # the share of one-meaning moves that ignore the data
+
+
+@kernel
+def aim(families: Families, mind: Mind) -> float:
+    """Point the proposals at the data. Returns the log of how many languages it leaves open."""
+    size = len(mind.learned)
+    for layer in range(len(families.shapes)):
+        odds, options = mind.proposal_odds[layer], families.shapes[layer, OPTIONS]
+        for block in range(families.shapes[layer, BLOCKS]):
+            fill(odds[block], 0.0)
+        for meaning in range(size):
+            for option in range(options):
+                # A letter is as good as the best signal that has it.
+                best, first = -inf, option if options == size else 0
+                for signal in range(first, first + 1 if options == size else size):
+                    if options == size or option_of(families, layer, signal) == option:
+                        hint = _TRUST_IN_HINTS * mind.hints[meaning, signal]
+                        best = max(best, mind.learned[meaning, signal] + hint)
+                odds[families.block_of[layer, meaning], option] += best
+        for block in range(families.shapes[layer, BLOCKS]):
+            peak = largest(odds[block, :options])
+            for option in range(options):
+                gap = odds[block, option] - peak
+                odds[block, option] = _LEAST_ODDS + (exp(gap) if gap > -20 else 0.0)
+    openness = 1.0
+    for meaning in range(size):
+        openness *= _odds_of_others(mind.proposal_odds[FREE_LAYER, meaning], -1)
+    return log(openness)
+
+
+@kernel
+def _odds_of_others(odds: Floats, signal: int) -> float:
+    whole = 0.0
+    for other in range(len(odds)):
+        whole += odds[other] if other != signal else 0.0
+    return whole
+
+
+@kernel
+def _chance_of_change(odds: Floats, old: int, new: int) -> float:
+    return float(_BLIND / (len(odds) - 1) + (1 - _BLIND) * odds[new] / _odds_of_others(odds, old))
+
+
+@kernel
+def _change_one_meaning(odds: Floats, language: int, stream: Stream) -> tuple[int, float]:
+    meaning = below(stream, len(odds))
+    row, old = odds[meaning], signal_for(language, meaning)
+    new = other_than(stream, len(odds), old)
+    if uniform(stream) >= _BLIND:
+        kept, row[old] = row[old], 0.0
+        new = weighted(stream, row)
+        row[old] = kept
+    ratio = _chance_of_change(row, new, old) / _chance_of_change(row, old, new)
+    return with_signal(language, meaning, new), log(ratio)
+
+
+@kernel
+def _swap(size: int, language: int, stream: Stream) -> int:
+    """Two meanings trade signals, or two signals trade all their meanings."""
+    first = below(stream, size)
+    second = other_than(stream, size, first)
+    one, other = signal_for(language, first), signal_for(language, second)
+    if uniform(stream) < 0.5:
+        return with_signal(with_signal(language, first, other), second, one)
+    one, other = signal_for(language, first), other_than(stream, size, signal_for(language, first))
+    swapped = language
+    for meaning in range(size):
+        signal = signal_for(language, meaning)
+        if signal in (one, other):
+            swapped = with_signal(swapped, meaning, one + other - signal)
+    return swapped
+
+
+@kernel
+def _chance_of_jump(families: Families, family_odds: Floats, odds: Floats, language: int) -> float:
+    chance = 0.0
+    for family in range(len(family_odds)):
+        chance += family_odds[family] * chance_of(families, family, odds, language)
+    return chance
+
+
+@kernel
+def propose(
+    families: Families, family_odds: Floats, odds: Floats, language: int, stream: Stream
+) -> tuple[int, float]:
+    """A new language, and log q(old | new) - log q(new | old)."""
+    kind = uniform(stream)
+    if kind < 0.5:
+        return _change_one_meaning(odds[FREE_LAYER], language, stream)
+    if kind < 0.62:
+        return _swap(odds.shape[1], language, stream), 0.0
+    # A jump to a fresh language of any class: the only way between the small, heavy ones.
+    new = draw_language(families, weighted(stream, family_odds), odds, stream)
+    if new == language:
+        return new, 0.0
+    back = _chance_of_jump(families, family_odds, odds, language)
+    return new, log(back) - log(_chance_of_jump(families, family_odds, odds, new))

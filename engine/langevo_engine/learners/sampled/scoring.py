@@ -1,0 +1,59 @@
+"""The exact log posterior of single languages."""
+
+from langevo_engine.kernels.jit import inline, kernel
+from langevo_engine.kernels.languages import signal_for
+from langevo_engine.kernels.logspace import log_sum
+from langevo_engine.kernels.priors import log_prior
+from langevo_engine.learners.interface import log_likelihood
+from langevo_engine.learners.sampled.state import Mind, SampledMinds, World
+
+
+@inline
+def mind_of(minds: SampledMinds, agent: int) -> Mind:
+    return Mind(
+        minds.status[agent : agent + 1],
+        minds.hypotheses[agent],
+        minds.fits[agent],
+        minds.pool_odds[agent],
+        minds.history[agent],
+        minds.log_type_prior[agent],
+        minds.learned[agent],
+        minds.hints[agent],
+        minds.proposal_odds[agent],
+    )
+
+
+@kernel
+def rescore(mind: Mind, place: int) -> None:
+    hypothesis = mind.hypotheses[place]
+    score = hypothesis.log_prior
+    for meaning in range(len(mind.learned)):
+        score += mind.learned[meaning, signal_for(hypothesis.language, meaning)]
+    for role in range(mind.fits.shape[1]):
+        score += log_sum(mind.fits[place, role])
+    hypothesis.score = score
+
+
+@kernel
+def weigh(world: World, mind: Mind, place: int, language: int) -> None:
+    """Put a language in a place, and score it against everything that the agent has seen."""
+    mind.hypotheses[place].language = language
+    mind.hypotheses[place].log_prior = log_prior(world.prior, language)
+    fits, by_type = mind.fits[place], world.by_type
+    for role in range(len(fits)):
+        for t in range(len(by_type)):
+            fits[role, t] = mind.log_type_prior[t]
+    for index in range(mind.status[0].remembered):
+        heard = mind.history[index]
+        log_likelihood(world.evidence, heard.observation, heard.regime, language, by_type)
+        for t in range(len(by_type)):
+            fits[heard.role, t] += heard.count * by_type[t]
+    rescore(mind, place)
+
+
+@kernel
+def copy(mind: Mind, source: int, target: int) -> None:
+    mind.hypotheses[target] = mind.hypotheses[source]
+    for role in range(mind.fits.shape[1]):
+        for t in range(mind.fits.shape[2]):
+            mind.fits[target, role, t] = mind.fits[source, role, t]

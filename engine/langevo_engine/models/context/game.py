@@ -1,0 +1,121 @@
+"""One generation of the context model."""
+
+from math import exp
+from typing import Any, NamedTuple
+
+from langevo_engine.kernels.chains import Generation, Round, play, record
+from langevo_engine.kernels.jit import Floats, Ints, Records, implements, kernel
+from langevo_engine.kernels.streams import Stream, below, other_than, uniform, weighted
+from langevo_engine.kernels.transmission import draw_while_it_lasts
+from langevo_engine.learners.interface import learn, observe, reset, sample
+from langevo_engine.models.context.choices import (
+    LISTENER,
+    SPEAKER_FOR_TYPE,
+    SPEAKER_IN_CONTEXT,
+    Choices,
+    choose,
+)
+from langevo_engine.models.context.tables import SHARED, TYPE_KNOWN, Contexts
+
+
+class Cast(NamedTuple):
+    """Indexed by phase."""
+
+    true_types: Ints
+    role_weights: Floats
+    weighted_roles: Ints
+    log_type_priors: Floats
+
+
+class ContextGame(NamedTuple):
+    cast: Cast
+    rules: Records
+    contexts: Contexts
+    members: Ints  # [context]: how many meanings, then the meanings
+    observation_kinds: Ints
+    choices: Choices
+
+
+@kernel
+def _private_context(contexts: Contexts, target: int, stream: Stream) -> int:
+    remaining, chosen = uniform(stream), 0
+    t = contexts.private_type
+    for context in range(contexts.first[t], contexts.first[t + 1]):
+        chance = exp(contexts.log_weights[target, context])
+        if chance > 0 and remaining >= 0:
+            remaining, chosen = remaining - chance, context
+    return chosen
+
+
+@implements(play, ContextGame)
+def _play(game: ContextGame, learner: Any, generation: Generation) -> tuple[float, int]:
+    stream, phase, regime = generation.stream, generation.phase, generation.regime
+    cast, contexts, first_agent = game.cast, game.contexts, generation.first_agent
+    access, egocentrism = game.rules[regime].access, game.rules[regime].egocentrism
+
+    # 1. Each agent learns from its own sample of the last generation's speech.
+    for agent in range(first_agent, first_agent + generation.agents):
+        if generation.newborn:
+            reset(learner, agent, cast.log_type_priors[phase])
+        draw_while_it_lasts(stream, generation.inherited, generation.lesson)
+        learn(learner, agent, generation.lesson, regime, stream)
+        if generation.stop[0]:
+            return 0.0, 0
+
+    successes = 0
+    for index in range(generation.rounds):
+        if generation.stop[0]:
+            break
+        # 2. Who speaks to whom, about what.
+        speaker = below(stream, generation.agents)
+        listener = other_than(stream, generation.agents, speaker)
+        role = 0
+        if cast.weighted_roles[phase]:
+            role = weighted(stream, cast.role_weights[phase])
+        elif cast.true_types.shape[1] > 1:
+            role = below(stream, cast.true_types.shape[1])
+        true_type = cast.true_types[phase, role]
+        first = contexts.first[true_type]
+        context = first + below(stream, contexts.first[true_type + 1] - first)
+        target = game.members[context, 1 + below(stream, game.members[context, 0])]
+
+        # 3. The speaker chooses a signal, for whatever it knows of the listener's context.
+        language, assumed = sample(learner, first_agent + speaker, role, stream)
+        if access == TYPE_KNOWN:
+            assumed = true_type
+        question, private = (SPEAKER_FOR_TYPE, assumed, target), 0
+        if access == SHARED:
+            question, assumed = (SPEAKER_IN_CONTEXT, context, target), -1
+        if egocentrism > 0 and uniform(stream) < egocentrism:
+            own = _private_context(contexts, target, stream)
+            question, private = (SPEAKER_IN_CONTEXT, own, target), contexts.meanings[own]
+        signal = choose(game.choices, game.rules, contexts, regime, question, language, stream)
+
+        # 4. The listener guesses.
+        heard_as, _ = sample(learner, first_agent + listener, -1, stream)
+        question = (LISTENER, context, signal)
+        guess = choose(game.choices, game.rules, contexts, regime, question, heard_as, stream)
+        success = int(guess == target)
+
+        # 5. Only the listener learns, and only from the outcome.
+        observation = game.observation_kinds[context, guess, success] * contexts.size + signal
+        observe(learner, first_agent + listener, role, observation, regime, stream)
+
+        # 6. What was said is the next generation's data.
+        generation.produced[index] = target * contexts.size + signal
+        successes += success
+        played = Round(
+            speaker,
+            listener,
+            role,
+            contexts.meanings[context],
+            target,
+            private,
+            language,
+            assumed,
+            signal,
+            heard_as,
+            guess,
+        )
+        record(generation, index, played)
+    return float(successes), generation.rounds

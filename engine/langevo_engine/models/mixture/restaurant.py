@@ -1,0 +1,111 @@
+"""What a Dirichlet-process learner holds: observations, seated at tables.
+
+A table's language is summed out, so the table keeps a weight for every language: the base
+distribution times the likelihoods of its guests.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from langevo_engine.kernels.jit import Floats, Ints, Records
+from langevo_engine.kernels.lanes import aligned_zeros
+from langevo_engine.learners.catalogue import Catalogue, catalogue_of, prior_groups
+from langevo_engine.learners.interface import Shape
+from langevo_engine.learners.rows import RowMaker, Rows, new_rows
+from langevo_engine.models.mixture.parameters import MixtureScenario
+
+EMPTY = 0  # the table that never has guests, and so holds the base distribution
+
+GUEST = np.dtype(
+    [
+        ("observation", np.int64),
+        ("regime", np.int64),
+        ("table", np.int64),
+        ("stay", np.float64),  # the chance that a Gibbs step leaves it where it is...
+        ("stay_at", np.int64),  # ...as of this tick of the clock
+    ]
+)
+QUEUE = np.dtype([("oldest", np.int64), ("count", np.int64)])
+TABLE = np.dtype(
+    [
+        ("guests", np.int64),
+        ("total", np.float64),
+        ("drift", np.float64),  # the most that any log weight has moved since it was rebuilt
+        ("changed_at", np.int64),
+    ]
+)
+ROOM = np.dtype([("open", np.int64), ("clock", np.int64)])
+FORECAST = np.dtype([("value", np.float64), ("made_at", np.int64), ("regime", np.int64)])
+
+
+class MixtureMinds(NamedTuple):
+    queues: Records  # [agent]
+    guests: Records  # [agent, place in a ring]
+
+
+class Restaurants(NamedTuple):
+    """The two agents' tables, rebuilt from their guests at the start of each generation."""
+
+    rooms: Records  # [side]
+    order: Ints  # [side]: the open tables, then the free ones
+    tables: Records  # [side, table]
+    weights: Floats  # [side, table, language]
+    forecasts: Records  # [side, table, observation, whether it is already seated there]
+
+
+class Kitchen(NamedTuple):
+    """What both agents share."""
+
+    concentration: float
+    sweeps: int
+    catalogue: Catalogue
+    rows: Rows
+    maker: RowMaker
+    evidence: Any
+    odds: Floats  # scratch, [table]
+    counts: Ints  # scratch, [regime × observation]; zero between uses
+
+
+class MixtureLearner(NamedTuple):
+    minds: MixtureMinds
+    restaurants: Restaurants
+    kitchen: Kitchen
+    group_of: Ints
+    predictive: Floats  # [side, language], as of the last report
+
+
+class MixtureInference:
+    def __init__(self, scenario: MixtureScenario, shape: Shape, regimes: int) -> None:
+        self._learning, self._shape, self._regimes = scenario.learning, shape, regimes
+        self._catalogue = catalogue_of(scenario)
+        self._group_of, self.groups = prior_groups(scenario)
+
+    def new_minds(self, agents: int, ageless: bool = False) -> MixtureMinds:
+        return MixtureMinds(
+            np.zeros(agents, QUEUE), np.zeros((agents, self._learning.memory), GUEST)
+        )
+
+    def new_learner(self, evidence: Any, minds: MixtureMinds) -> MixtureLearner:
+        tables, languages = self._learning.memory + 2, self._catalogue.languages
+        restaurants = Restaurants(
+            np.zeros(2, ROOM),
+            np.zeros((2, tables - 1), np.int64),
+            np.zeros((2, tables), TABLE),
+            aligned_zeros(2, tables, len(languages)),
+            np.zeros((2, tables, self._shape.observations, 2), FORECAST),
+        )
+        kitchen = Kitchen(
+            self._learning.concentration,
+            self._learning.sweeps,
+            self._catalogue,
+            *new_rows(languages, self._shape, self._regimes),
+            evidence,
+            np.zeros(tables),
+            np.zeros(self._regimes * self._shape.observations, np.int64),
+        )
+        predictive = np.zeros((2, len(languages)))
+        return MixtureLearner(minds, restaurants, kitchen, self._group_of, predictive)
+
+    def posterior(self, learner: MixtureLearner, agent: int) -> tuple[Ints, Floats]:
+        return self._catalogue.languages, learner.predictive[agent & 1].copy()

@@ -1,0 +1,90 @@
+"""Means with 95% intervals across chains."""
+
+from dataclasses import dataclass
+from functools import cache
+from math import atan, cos, pi, sin, sqrt
+from statistics import NormalDist
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from langevo_engine.metrics import DECIMALS, Metric
+
+if TYPE_CHECKING:
+    from langevo_engine.scenario.base import Scenario
+
+_UNIT = 10**DECIMALS
+
+
+class Interval(NamedTuple):
+    """Numbers, or arrays of them. With one chain the ends are NaN: there is no interval."""
+
+    mean: Any
+    low: Any
+    high: Any
+
+
+def _t_coverage(t: float, freedom: int) -> float:
+    """P(|T| < t), by the finite series for whole degrees of freedom."""
+    angle = atan(t / sqrt(freedom))
+    odd = freedom % 2
+    term, series = cos(angle) if odd else 1.0, 0.0
+    for k in range(odd, freedom - 1, 2):
+        series, term = series + term, term * cos(angle) ** 2 * (k + 1) / (k + 2)
+    return 2 / pi * (angle + sin(angle) * series) if odd else sin(angle) * series
+
+
+@cache
+def t_critical(freedom: int) -> float:
+    """The half-width of a 95% interval in standard errors, by Student's t."""
+    z = NormalDist().inv_cdf(0.975)
+    if freedom > 200:
+        return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+    low, high = z, 13.0
+    for _ in range(40):
+        middle = (low + high) / 2
+        low, high = (middle, high) if _t_coverage(middle, freedom) < 0.95 else (low, middle)
+    return high
+
+
+def across_chains(values: NDArray[np.float64], bounds: tuple[float, float] = (0, 1)) -> Interval:
+    """The mean over the first axis, with its 95% interval cut off at the quantity's bounds."""
+    chains, mean = len(values), values.mean(0)
+    if chains < 2:
+        return Interval(mean, mean * np.nan, mean * np.nan)
+    half = t_critical(chains - 1) * values.std(0, ddof=1) / sqrt(chains)
+    return Interval(mean, np.maximum(mean - half, bounds[0]), np.minimum(mean + half, bounds[1]))
+
+
+def window_totals(
+    results: NDArray[np.float64], first_generation: int, window: tuple[int, int]
+) -> NDArray[np.int64]:
+    """Sums of results[chain, generation, metric] over the part that lies in a window.
+
+    They are whole numbers of the last decimal that a file holds. So they add up the same in any
+    order, and agree exactly with a mean taken from the CSV.
+    """
+    start, stop = window[0] - first_generation, window[1] + 1 - first_generation
+    scaled = results[:, max(start, 0) : max(stop, 0)] * _UNIT
+    totals: NDArray[np.int64] = np.einsum("cgm->cm", np.rint(scaled, out=scaled)).astype(np.int64)
+    return totals
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A run, averaged over its scenario's window."""
+
+    scenario: "Scenario"
+    metrics: tuple[Metric, ...]
+    totals: NDArray[np.int64]  # [chain, metric], from `window_totals`
+
+    @property
+    def chain_means(self) -> NDArray[np.float64]:
+        first, last = self.scenario.window
+        return self.totals / ((last - first + 1) * _UNIT)
+
+    @property
+    def intervals(self) -> dict[str, Interval]:
+        columns = zip(*(part.tolist() for part in across_chains(self.chain_means)), strict=True)
+        return {m.name: Interval(*column) for m, column in zip(self.metrics, columns, strict=True)}

@@ -1,0 +1,3 @@
+from langevo_tui.cli import main
+
+main()

@@ -1,0 +1,21 @@
+"""Plain text tables, which read the same on a terminal and in a log."""
+
+from collections.abc import Sequence
+
+from langevo_engine.errors import printable
+
+
+def table(rows: Sequence[Sequence[str]], align: str) -> str:
+    """`align` has < or > for each column."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = (
+        "  ".join(f"{c:{a}{w}}" for c, a, w in zip(row, align, widths, strict=True)).rstrip()
+        for row in rows
+    )
+    return printable("\n".join(lines))
+
+
+def bar(share: float, width: int = 20) -> str:
+    """On a fixed scale from 0 to 1."""
+    whole, eighths = divmod(round(share * width * 8), 8)
+    return "█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip()

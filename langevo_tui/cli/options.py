@@ -1,0 +1,52 @@
+"""The arguments that several commands share."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from langevo_engine.errors import blaming
+from langevo_tui.cli.exits import say
+
+if TYPE_CHECKING:
+    from langevo_engine import Scenario
+
+ScenarioName = Annotated[
+    str, typer.Argument(metavar="SCENARIO", help="A name from `langevo list`, or a TOML file.")
+]
+Chains = Annotated[int | None, typer.Option("--chains", metavar="N", help="Independent chains.")]
+Generations = Annotated[
+    int | None, typer.Option("--generations", metavar="N", help="Generations in each chain.")
+]
+Seed = Annotated[int | None, typer.Option("--seed", metavar="N", help="The random seed.")]
+Workers = Annotated[
+    int | None,
+    typer.Option(
+        "--workers", metavar="N", help="Threads. Default: the cores this process may use."
+    ),
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a key, as in learning.rounds=20."),
+]
+Force = Annotated[bool, typer.Option("--force", help="Replace files that exist.")]
+
+
+def load_scenario(
+    name: str,
+    settings: list[str] | None = None,
+    chains: int | None = None,
+    generations: int | None = None,
+    seed: int | None = None,
+) -> "Scenario":
+    """The scenario with the command line's changes. Anything worth knowing about it is said."""
+    from langevo_engine import Scenario
+    from langevo_engine.scenario.values import parse_assignment
+
+    with blaming(key="--set"):
+        changes: dict[str, Any] = dict(map(parse_assignment, settings or ()))
+    flags = {"chains": chains, "generations": generations, "seed": seed}
+    changes |= {key: value for key, value in flags.items() if value is not None}
+    scenario = Scenario.load(name, changes)
+    for notice in scenario.origin.notices:
+        say(f"Note: {notice}")
+    return scenario

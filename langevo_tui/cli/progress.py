@@ -1,0 +1,65 @@
+"""Progress on standard error."""
+
+import logging
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from shutil import get_terminal_size
+
+from langevo_tui.cli.exits import say
+
+_REDRAW_SECONDS = 0.1
+_BAR = 24
+
+
+class _Line(logging.Handler):
+    """One line that is redrawn in place, and that gives way to the engine's messages."""
+
+    def __init__(self, total: int, unit: str) -> None:
+        super().__init__()
+        self._total, self._unit, self._shown = total, unit, 0
+        self._drawn_at = time.monotonic()
+        self._start: tuple[float, int] | None = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.draw("")
+        say(record.getMessage())
+
+    def update(self, done: int) -> None:
+        now = time.monotonic()
+        if not done or not sys.stderr.isatty() or now - self._drawn_at < _REDRAW_SECONDS:
+            return
+        # The pace is timed from the first sign of work, so compiling does not count.
+        began, had = self._start = self._start or (now, done)
+        filled, self._drawn_at = _BAR * done // self._total, now
+        text = f"{'█' * filled}{'░' * (_BAR - filled)} {done:,}/{self._total:,} {self._unit}"
+        if done > had:
+            left = (self._total - done) * (now - began) / (done - had)
+            text += f", {timedelta(seconds=round(min(left, 1e9)))} left"
+        self.draw(text[: get_terminal_size().columns - 1])
+
+    def draw(self, text: str) -> None:
+        if text or self._shown:
+            with suppress(OSError):
+                print(
+                    f"\r{text:<{self._shown}}",
+                    end="" if text else "\r",
+                    file=sys.stderr,
+                    flush=True,
+                )
+        self._shown = len(text)
+
+
+@contextmanager
+def progress_line(total: int = 1, unit: str = "generations") -> Iterator[Callable[[int], None]]:
+    """Yields a function to call with the amount done. It also says when the engine compiles."""
+    line, log = _Line(max(total, 1), unit), logging.getLogger("langevo_engine")
+    log.addHandler(line)
+    log.setLevel(logging.INFO)
+    try:
+        yield line.update
+    finally:
+        log.removeHandler(line)
+        line.draw("")

@@ -1,0 +1,80 @@
+"""`langevo run`."""
+
+import sys
+from math import isnan
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from langevo_engine.errors import printable
+from langevo_tui.cli import options
+from langevo_tui.cli.exits import say
+from langevo_tui.cli.layout import bar, table
+
+if TYPE_CHECKING:
+    from langevo_engine.summary import Summary
+
+_MOST_ROLE_BELIEFS = 12
+
+
+def run(
+    name: options.ScenarioName,
+    out: Annotated[
+        str | None,
+        typer.Option(
+            "--out", metavar="FILE", help="Write every row: .csv, .parquet, or - for stdout."
+        ),
+    ] = None,
+    rounds_out: Annotated[
+        str | None, typer.Option("--rounds-out", metavar="FILE", help="Log every round as well.")
+    ] = None,
+    chains: options.Chains = None,
+    generations: options.Generations = None,
+    seed: options.Seed = None,
+    settings: options.Settings = None,
+    workers: options.Workers = None,
+    force: options.Force = False,
+) -> None:
+    """Run a scenario without the app, and print means with 95% intervals."""
+    from pathlib import Path
+
+    from langevo_engine.export import replay_path, write_results
+    from langevo_tui.cli.progress import progress_line
+
+    scenario = options.load_scenario(name, settings, chains, generations, seed)
+    if scenario.seed is None:
+        scenario = scenario.seeded()
+        say(f"Drew the seed {scenario.seed}.")
+    results, rounds = (sys.stdout.buffer if given == "-" else given for given in (out, rounds_out))
+    with progress_line(scenario.chains * scenario.generations) as progress:
+        summary = write_results(
+            scenario, results, rounds_out=rounds, force=force, workers=workers, progress=progress
+        )
+    (say if "-" in (out, rounds_out) else print)(describe(summary))
+    if files := [Path(given) for given in (out, rounds_out) if given and Path(given).is_file()]:
+        say(f"Wrote {', '.join(map(str, files))} and {replay_path(files[0])}.")
+
+
+def describe(summary: "Summary") -> str:
+    scenario, intervals = summary.scenario, summary.intervals
+    by_role = [metric for metric in summary.metrics if metric.kind == "role_belief"]
+    hidden = by_role if len(by_role) > _MOST_ROLE_BELIEFS else []
+    rows = [("", "mean", "95% interval", "")]
+    for metric in summary.metrics:
+        if metric not in hidden:
+            mean, low, high = intervals[metric.name]
+            interval = "n/a" if isnan(low) else f"{low:.3f} – {high:.3f}"
+            rows.append((metric.name, f"{mean:.3f}", interval, bar(mean)))
+    chains = f"{scenario.chains:,} chain{'s' * (scenario.chains != 1)}"
+    lines = [
+        scenario.title or scenario.origin.source,
+        f"{scenario.model} model, {scenario.space.label} space, {scenario.prior.kind} prior, "
+        f"{'sampled' if scenario.sampled else 'exact'} inference, seed {scenario.seed}",
+        f"Means over generations {scenario.window[0]}–{scenario.window[1]} of "
+        f"{scenario.generations}, across {chains}",
+        "",
+        table(rows, "<>><"),
+    ]
+    if hidden:
+        lines.append(f"The results also hold {len(hidden)} beliefs by role and type.")
+    return printable("\n".join(lines))
