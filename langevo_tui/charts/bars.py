@@ -1,0 +1,53 @@
+"""Sparklines and bars, always on a fixed scale from 0 to 1, so that 2% never looks like 80%."""
+
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
+
+from langevo_tui.charts.spans import Line, Span
+from langevo_tui.cli.layout import bar
+
+_EIGHTHS = " ▁▂▃▄▅▆▇█"
+
+
+def sparkline(shares: Iterable[float]) -> str:
+    """It stops an eighth short of the top, so that rows do not run together."""
+    return "".join(_EIGHTHS[round(share * 7)] if share >= 1 / 14 else "_" for share in shares)
+
+
+def gauge(share: float, width: int, style: str, mark: float | None = None) -> Line:
+    """A thin bar on a track, with a tick at `mark`."""
+    filled = round(share * width)
+    cells = [Span("━", style)] * filled + [Span("╌", "dim")] * (width - filled)
+    if mark is not None and cells:
+        cells[min(int(mark * width), width - 1)] = Span("┃", "bold")
+    return joined(cells)
+
+
+def solid_bar(share: float, width: int, style: str) -> Span:
+    return Span(bar(share, width).ljust(width), style)
+
+
+def stacked_bar(parts: Sequence[tuple[float, str, str]], width: int) -> Line:
+    """Parts of a whole, each given as its share, its character and its style."""
+    edges = [round(edge * width) for edge in accumulate((part[0] for part in parts), initial=0.0)]
+    return [
+        Span(character * (right - left), style)
+        for (left, right), (_, character, style) in zip(pairwise(edges), parts, strict=True)
+    ]
+
+
+def column(share: float, height: int) -> str:
+    """The characters of an upright bar, from the top down."""
+    eighths = round(share * height * 8)
+    return "".join(_EIGHTHS[min(max(eighths - 8 * row, 0), 8)] for row in reversed(range(height)))
+
+
+def joined(cells: Iterable[Span]) -> Line:
+    """Neighbours of one style as one span, which is less to send to a terminal."""
+    line: Line = []
+    for span in cells:
+        if line and (line[-1].style == span.style or span.text == " "):
+            line[-1] = Span(line[-1].text + span.text, line[-1].style)
+        else:
+            line.append(span)
+    return line

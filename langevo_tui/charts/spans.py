@@ -1,0 +1,83 @@
+"""Lines of styled text. Nothing in them is ever read as markup."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import TYPE_CHECKING, NamedTuple
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+from langevo_engine.errors import printable
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+
+class Span(NamedTuple):
+    text: str
+    style: str = ""
+    action: str = ""  # what a click on it does, in the app
+
+
+Line = list[Span]
+
+
+def one_line(text: str) -> str:
+    """Users' text, safe to put in a span."""
+    return text if text.isprintable() else printable(text).replace("\n", " ")
+
+
+def width_of(line: Line) -> int:
+    return sum(cell_len(span.text) for span in line)
+
+
+def fit(line: Line, width: int) -> Line:
+    """Padded to a width, or cut to it with an ellipsis."""
+    spare = width - width_of(line)
+    if spare >= 0:
+        return [*line, Span(" " * spare)] if spare else line
+    fitted: Line = []
+    for span in line if width > 0 else ():
+        if cell_len(span.text) >= width:
+            return [*fitted, span._replace(text=set_cell_size(span.text, width - 1) + "…")]
+        fitted.append(span)
+        width -= cell_len(span.text)
+    return fitted
+
+
+def cell(text: str, width: int, style: str = "") -> Span:
+    """Text as a column of exactly this width."""
+    return Span("".join(span.text for span in fit([Span(text)], width)), style)
+
+
+def spread(left: Line, right: Line, width: int) -> Line:
+    """One part at each end. The left gives way."""
+    return fit([*fit(left, width - width_of(right)), *right], width)
+
+
+def wrap(text: str, width: int, style: str = "") -> list[Line]:
+    width = max(width, 2)
+    rows = textwrap.wrap(one_line(text), width, break_on_hyphens=False)
+    return [[Span(part, style)] for row in rows for part in chop_cells(row, width)]
+
+
+def block(lines: Sequence[Line], width: int, height: int) -> list[Line]:
+    """Exactly this many lines of exactly this width."""
+    return [fit(lines[y] if y < len(lines) else [], width) for y in range(height)]
+
+
+def beside(*blocks: Sequence[Line]) -> list[Line]:
+    """Blocks side by side. All but the last must be rectangles, and the tallest."""
+    rows: Iterable[tuple[Line, ...]] = zip_longest(*blocks, fillvalue=[])
+    return [[span for part in row for span in part] for row in rows]
+
+
+def clickable(line: Line, action: str) -> Line:
+    return [Span(span.text, span.style, action) for span in line]
+
+
+def to_text(lines: Iterable[Line]) -> "Text":
+    """For printing with Rich, when the styles are Rich's."""
+    from rich.text import Text
+
+    return Text("\n").join(Text.assemble(*(span[:2] for span in line)) for line in lines)
