@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from langevo_engine.export import write_results
     from langevo_engine.inferring import infer, prior_table
     from langevo_engine.replay import Replay
+    from langevo_engine.replication.folder import write_report
+    from langevo_engine.replication.running import replicate
     from langevo_engine.scenario.base import Scenario
     from langevo_engine.simulation import Simulation
 
@@ -27,6 +29,8 @@ __all__ = [
     "__version__",
     "infer",
     "prior_table",
+    "replicate",
+    "write_report",
     "write_results",
 ]
 
@@ -37,6 +41,8 @@ _HOMES = {
     "prior_table": "inferring",
     "write_results": "export",
     "Replay": "replay",
+    "replicate": "replication.running",
+    "write_report": "replication.folder",
     "Scenario": "scenario.base",
     "Simulation": "simulation",
 }

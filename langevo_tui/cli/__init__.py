@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from langevo_engine.version import VERSION
-from langevo_tui.cli import learners, running, scenarios, watching
+from langevo_tui.cli import learners, replicating, running, scenarios, watching
 from langevo_tui.cli.exits import run_to_exit
 
 cli = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -28,6 +28,7 @@ cli.command("watch")(watching.watch)
 cli.command("run")(running.run)
 cli.command("list")(scenarios.list_scenarios)
 cli.command("show")(scenarios.show)
+cli.command("replicate")(replicating.replicate)
 cli.command("prior")(learners.prior)
 cli.command("infer")(learners.infer)
 

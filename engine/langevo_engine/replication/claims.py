@@ -1,0 +1,144 @@
+"""What a claim is, and how its verdict follows from the chains."""
+
+from collections.abc import Mapping
+from math import inf, isnan
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import model_validator
+
+from langevo_engine.scenario.section import Section
+from langevo_engine.summary import Interval, across_chains
+
+Verdict = Literal["holds", "unresolved", "does not hold"]
+Statistic = Literal["mean", "spread", "change"]
+VERDICTS: tuple[Verdict, ...] = ("holds", "unresolved", "does not hold")
+
+# Chains that all lie within this of each other say too little about their own variance.
+_UNANIMOUS = 0.01
+
+
+class Quantity(NamedTuple):
+    """Something that has one value in each chain of a condition."""
+
+    condition: str
+    metric: str  # a column of the results, a sum such as "a + b", or "classes" for all five
+    generations: tuple[int, int] | None = None  # None is the scenario's window
+    statistic: Statistic = "mean"
+
+
+class Rival(Section):
+    """What is subtracted from a claim's quantity. Whatever it leaves out is the same."""
+
+    condition: str | None = None
+    metrics: tuple[str, ...] = ()  # with several, the claim must hold against each
+
+
+class Claim(Section):
+    section: str
+    says: str
+    condition: str
+    metric: str
+    generations: tuple[int, int] | None = None
+    statistic: Statistic = "mean"
+    minus: Rival | None = None
+    above: float = -inf
+    below: float = inf
+    note: str = ""
+
+    @model_validator(mode="after")
+    def _has_a_side(self) -> Self:
+        if not self.above < self.below or (self.above, self.below) == (-inf, inf):
+            raise ValueError("a claim needs `above`, `below`, or both with room between them")
+        return self
+
+    @property
+    def quantity(self) -> Quantity:
+        return Quantity(self.condition, self.metric, self.generations, self.statistic)
+
+    @property
+    def rivals(self) -> list[Quantity]:
+        if self.minus is None:
+            return []
+        condition = self.minus.condition or self.condition
+        metrics = self.minus.metrics or (self.metric,)
+        return [self.quantity._replace(condition=condition, metric=name) for name in metrics]
+
+    @property
+    def side(self) -> str:
+        if self.below == inf:
+            return f"above {self.above:g}"
+        if self.above == -inf:
+            return f"below {self.below:g}"
+        return f"between {self.above:g} and {self.below:g}"
+
+    def verdict(self, interval: Interval) -> Verdict:
+        """With no interval, as with one chain, nothing is resolved."""
+        if self.above < interval.low and interval.high < self.below:
+            return "holds"
+        if interval.high < self.above or interval.low > self.below:
+            return "does not hold"
+        return "unresolved"
+
+
+class Judgement(NamedTuple):
+    claim: Claim
+    rival: Quantity | None  # of several, the one least favourable to the claim
+    interval: Interval
+    chains: int
+    widened: bool  # whether the chains were unanimous: see `_allow_for_unseen`
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.claim.verdict(self.interval)
+
+    @property
+    def as_text(self) -> tuple[str, str]:
+        """The value and its interval, with enough decimals to show which side each end is on."""
+        mean, low, high = self.interval
+        if isnan(low):
+            return f"{mean:z.3f}", "no interval"
+        thresholds = {self.claim.above, self.claim.below}
+        places = next(
+            (n for n in range(3, 6) if not thresholds & {round(low, n), round(high, n)}), 6
+        )
+        return f"{mean:z.{places}f}", f"{low:z.{places}f} to {high:z.{places}f}"
+
+
+def judge(claim: Claim, values: Mapping[Quantity, NDArray[np.float64]]) -> Judgement:
+    """`values` holds each quantity's value in every chain."""
+    own = values[claim.quantity]
+    if not claim.rivals:
+        return _judge(claim, None, own)
+    found = []
+    for rival in claim.rivals:
+        # Conditions share their random streams chain by chain, so differences are paired.
+        chains = min(len(own), len(values[rival]))
+        found.append(_judge(claim, rival, own[:chains] - values[rival][:chains]))
+
+    def shortfall(each: Judgement) -> tuple[int, float]:
+        mean = each.interval.mean
+        return VERDICTS.index(each.verdict), max(claim.above - mean, mean - claim.below)
+
+    return max(found, key=shortfall)
+
+
+def _judge(claim: Claim, rival: Quantity | None, values: NDArray[np.float64]) -> Judgement:
+    bounds = (-1 if rival else 0, 1)
+    interval = Interval(*map(float, across_chains(values, bounds)))
+    unanimous = len(values) > 1 and bool(np.ptp(values) < _UNANIMOUS)
+    if unanimous:
+        interval = _allow_for_unseen(interval, len(values), bounds)
+    return Judgement(claim, rival, interval, len(values), unanimous)
+
+
+def _allow_for_unseen(interval: Interval, chains: int, bounds: tuple[int, int]) -> Interval:
+    """Student's interval shrinks to a point when chains agree, however few they are.
+
+    So allow for as large a share of dissenting chains as could have been missed by chance (the
+    Clopper-Pearson limit for none in n), and let them lie at either bound.
+    """
+    unseen, (mean, low, high) = 1 - 0.025 ** (1 / chains), interval
+    lowest, highest = (mean + unseen * (bound - mean) for bound in bounds)
+    return Interval(mean, min(low, lowest), max(high, highest))

@@ -1,0 +1,73 @@
+"""A replication in words, the same on a terminal and in the report."""
+
+from collections import Counter
+
+from langevo_engine.replication.claims import VERDICTS, Judgement
+from langevo_engine.replication.paper import Plan
+from langevo_engine.replication.running import Replication
+
+RULE = (
+    "A claim holds if the 95% interval of its quantity lies wholly on the claimed side, does not "
+    "hold if it lies wholly off it, and is otherwise unresolved."
+)
+_FEW_CHAINS = 30
+_STATISTICS = {
+    "mean": "{}",
+    "spread": "standard deviation over time of {}",
+    "change": "change per generation in {}",
+}
+
+
+def quantity_text(plan: Plan, judgement: Judgement) -> str:
+    """What was measured, as in: success, shared-mixed minus unshared-mixed, generations 81–180."""
+    claim, rival = judgement.claim, judgement.rival
+    metric, condition = _bracketed(claim.metric), claim.condition
+    if rival and rival.metric != claim.metric:
+        metric += f" minus {_bracketed(rival.metric)}"
+        if len(claim.rivals) > 1:
+            metric += " (its strongest rival)"
+    if rival and rival.condition != condition:
+        condition += f" minus {rival.condition}"
+    first, last = plan.span(claim.quantity)
+    span = f"generation {last}" if first == last else f"generations {first}–{last}"
+    return f"{_STATISTICS[claim.statistic].format(metric)}, {condition}, {span}"
+
+
+def _bracketed(metric: str) -> str:
+    return f"({metric})" if "+" in metric else metric
+
+
+def notes(judgement: Judgement) -> str:
+    widened = "The chains all but agree, so the interval allows for unseen ones that would not."
+    return f"{judgement.claim.note} {widened if judgement.widened else ''}".strip()
+
+
+def preamble(plan: Plan) -> list[str]:
+    """Paragraphs that say what was run, and what to bear in mind."""
+    chains = {condition: scenario.chains for condition, scenario in plan.scenarios.items()}
+    fewest = min(chains.values())
+    counts = ", ".join(f"{count:,} for {condition}" for condition, count in chains.items())
+    if fewest == max(chains.values()):
+        counts = f"{fewest:,} for each of {len(chains)} conditions"
+    run = f"Seed {plan.seed}. Chains: {counts}."
+    if any(claim.minus and claim.minus.condition for claim in plan.paper.claims):
+        run += " Conditions share the seed, so differences are paired by chain."
+    if fewest == 1:
+        run += " One chain gives no interval, so every claim is unresolved."
+    elif fewest < _FEW_CHAINS:
+        run += " With so few chains the intervals are only approximate."
+    reading = plan.paper.printed_reading if plan.as_printed else plan.paper.reading
+    return [run, reading, *plan.paper.caveats]
+
+
+def by_section(replication: Replication) -> dict[str, list[Judgement]]:
+    return {
+        heading: [each for each in replication.judgements if each.claim.section == section]
+        for section, heading in replication.plan.paper.sections.items()
+    }
+
+
+def score(replication: Replication) -> str:
+    counts = Counter(judgement.verdict for judgement in replication.judgements)
+    verdicts = ", ".join(f"{verdict}: {counts[verdict]}" for verdict in VERDICTS)
+    return f"{len(replication.judgements)} claims. {verdicts.capitalize()}."
