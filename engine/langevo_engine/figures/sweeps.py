@@ -1,0 +1,164 @@
+"""A sweep's means against its varied keys: as lines, or as heat maps."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgb
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+
+from langevo_engine.errors import InputError
+from langevo_engine.figures.style import (
+    INK,
+    OTHER_COLOURS,
+    Sheet,
+    colours_of,
+    house_style,
+    legend_label,
+    literal,
+    quantity_of,
+    unit_scale,
+)
+from langevo_engine.files.saved_sweep import SavedSweep, is_logarithmic, is_numeric, value_label
+from langevo_engine.metrics import Metric
+from langevo_engine.palette import CLASS_COLOURS
+from langevo_engine.summary import Interval
+
+_MOST_TICKS = 8
+_MOST_WORDS = 30
+_MOST_LINES = 12
+
+
+def sweep_lines(
+    sweep: SavedSweep, metrics: Sequence[Metric], x: str, by: str | None = None, title: str = ""
+) -> Figure:
+    """A line for each metric, or else for each value of `by`. Other keys make panels."""
+    values = sweep.values[x]
+    places = values if is_numeric(values) else list(range(len(values)))
+    if by and len(sweep.values[by]) > _MOST_LINES:
+        raise InputError(f"has more than {_MOST_LINES} values to draw. Use --kind heatmap.", by)
+    parts = sweep.parts([x, by] if by else [x])
+    rows = [[metric] for metric in metrics] if by else [list(metrics)]
+    with house_style():
+        sheet = Sheet(len(rows) * len(parts), title, _columns(sweep, [x, by], len(rows)))
+        panels = iter(sheet.panels)
+        for shown in rows:
+            for heading, part in parts:
+                axes = next(panels)
+                for label, band, colour in _lines(part, shown, x, by):
+                    _draw_line(axes, places, band, colour, label, joined=is_numeric(values))
+                _scale(axes, values)
+                unit_scale(axes)
+                heading = f"{shown[0].label}\n{heading}".strip() if by else heading
+                sheet.label(axes, heading, x, quantity_of(metrics))
+        sheet.legend(by or "")
+    return sheet.figure
+
+
+def _columns(sweep: SavedSweep, drawn: list[str | None], rows: int) -> int | None:
+    """Panels line up by the last key that is not drawn, if they also differ in another way."""
+    counts = [len(sweep.values[key]) for key in sweep.varied if key not in drawn]
+    return counts[-1] if len(counts) + (rows > 1) > 1 and counts[-1] <= 6 else None
+
+
+def _lines(
+    sweep: SavedSweep, metrics: Sequence[Metric], x: str, by: str | None
+) -> list[tuple[str, Interval, str]]:
+    if by is None:
+        colours = zip(metrics, colours_of(metrics), strict=True)
+        return [(metric.label, sweep.grid(metric.name, [x]), colour) for metric, colour in colours]
+    values, grid = sweep.values[by], sweep.grid(metrics[0].name, [by, x])
+    shades = [to_hex(c) for c in colormaps["plasma"](np.linspace(0, 0.8, len(values)))]
+    distinct = not is_numeric(values) and len(values) <= len(OTHER_COLOURS)
+    return [
+        (value_label(value), Interval(*(part[index] for part in grid)), colour)
+        for index, (value, colour) in enumerate(
+            zip(values, OTHER_COLOURS if distinct else shades, strict=False)
+        )
+    ]
+
+
+def _draw_line(
+    axes: Axes, x: list[Any], band: Interval, colour: str, label: str, joined: bool
+) -> None:
+    """Words have no order and nothing between them, so their points are not joined."""
+    places = np.array(x, float)
+    if joined and len(x) > 1:
+        axes.fill_between(places, band.low, band.high, color=colour, alpha=0.22, linewidth=0)
+    else:
+        axes.vlines(places, band.low, band.high, color=colour, linewidth=0.9)
+    marker, line = "o" * (len(x) <= 40 or not joined), "-" * joined
+    axes.plot(
+        places, band.mean, color=colour, marker=marker, ms=3, ls=line, label=legend_label(label)
+    )
+
+
+def _scale(axes: Axes, values: list[Any]) -> None:
+    if not is_numeric(values):
+        _name_ticks(axes.xaxis, values)
+        axes.set_xlim(-0.5, len(values) - 0.5)
+    elif is_logarithmic(values):
+        axes.set_xscale("log")
+        axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: value_label(value)))
+        if len(values) <= _MOST_TICKS:
+            axes.set_xticks(values)
+            axes.minorticks_off()
+    elif all(value == int(value) for value in values):
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+
+
+def _name_ticks(axis: Axis, values: list[Any]) -> None:
+    most = _MOST_TICKS if is_numeric(values) else _MOST_WORDS
+    places = range(0, len(values), -(-len(values) // most))
+    labels = [literal(value_label(values[place]), 32) for place in places]
+    crowded = axis is axis.axes.xaxis and len(labels) * max(map(len, labels)) > 30
+    slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    axis.set_ticks(places, labels, **(slant if crowded else {}))
+
+
+def sweep_heat_maps(
+    sweep: SavedSweep, metrics: Sequence[Metric], x: str, y: str, title: str = ""
+) -> Figure:
+    """A map for each metric in its own colour, from 0 to 1. Other keys make panels."""
+    parts = sweep.parts([x, y])
+    height = min(max(2.1, 0.16 * len(sweep.values[y]) * (not is_numeric(sweep.values[y]))), 5)
+    with house_style():
+        columns = _columns(sweep, [x, y], len(metrics))
+        sheet = Sheet(len(metrics) * len(parts), title, columns, height)
+        panels = iter(sheet.panels)
+        for metric in metrics:
+            shades = _shades(CLASS_COLOURS.get(metric.name, OTHER_COLOURS[1]))
+            for index, (heading, part) in enumerate(parts, 1):
+                axes, means = next(panels), part.grid(metric.name, [y, x]).mean
+                edges = (np.arange(size + 1) - 0.5 for size in reversed(means.shape))
+                mesh = axes.pcolormesh(*edges, means, cmap=shades, vmin=0, vmax=1)
+                mesh.set_rasterized(means.size > 2_500)
+                axes.set_facecolor("#DDDDDD")  # where a cell lacks this metric
+                axes.spines[:].set_visible(True)
+                _name_ticks(axes.xaxis, sweep.values[x])
+                _name_ticks(axes.yaxis, sweep.values[y])
+                axes.tick_params(labelleft=sheet.panels.index(axes) % sheet.columns == 0)
+                if means.shape[1] * sheet.columns <= 20 and len(means) <= height * 7:
+                    _number_cells(axes, means)
+                sheet.label(axes, f"{metric.label}\n{heading}".strip(), x, y)
+                if index == len(parts) or index % sheet.columns == 0:
+                    sheet.figure.colorbar(mesh, ax=axes, ticks=[0, 0.5, 1], aspect=25)
+    return sheet.figure
+
+
+def _shades(colour: str) -> LinearSegmentedColormap:
+    """From white, through the colour, to a dark form of it: ordered even when printed in grey."""
+    dark = to_hex(tuple(0.35 * np.array(to_rgb(colour))))
+    return LinearSegmentedColormap.from_list("", ["white", colour, dark])
+
+
+def _number_cells(axes: Axes, means: Any) -> None:
+    for (row, column), mean in np.ndenumerate(means):
+        if not np.isnan(mean):
+            colour, text = "white" if mean > 0.55 else INK, f"{mean:.2f}".removeprefix("0")
+            axes.text(column, row, text, color=colour, ha="center", va="center", fontsize=6)

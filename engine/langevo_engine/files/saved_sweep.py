@@ -1,0 +1,234 @@
+"""A sweep, read back from its summary."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from langevo_engine import limits
+from langevo_engine.errors import InputError, brief, suggest
+from langevo_engine.files.sheets import LINE, as_numbers, counts, metric_named, proportions
+from langevo_engine.metrics import Metric
+from langevo_engine.scenario.base import Scenario
+from langevo_engine.scenario.section import keyword
+from langevo_engine.summary import Interval
+from langevo_engine.sweeps.folder import CELL, CHAINS, MANIFEST, SCENARIO, read_manifest
+from langevo_engine.sweeps.grid import Grid, value_text
+
+
+@dataclass(frozen=True, eq=False)
+class SavedSweep:
+    path: Path  # of the summary
+    keys: tuple[str, ...]
+    metrics: tuple[Metric, ...]
+    summary: pl.DataFrame  # the keys, each metric's _mean, _low and _high, and the cell's number
+    plan: Grid | None  # None if the summary has been taken out of its folder
+    notices: tuple[str, ...]
+
+    @property
+    def title(self) -> str:
+        return self.plan.base.title if self.plan else ""
+
+    @cached_property
+    def values(self) -> dict[str, list[Any]]:
+        """Each key's values: numbers in rising order, or else text in the order given."""
+        found = {key: self.summary[key].unique(maintain_order=True).to_list() for key in self.keys}
+        return {key: sorted(each) if is_numeric(each) else each for key, each in found.items()}
+
+    @property
+    def varied(self) -> tuple[str, ...]:
+        """The keys that take more than one value."""
+        return tuple(key for key in self.keys if len(self.values[key]) > 1)
+
+    @property
+    def chain_means(self) -> pl.DataFrame:
+        """One row for each cell and chain, averaged over the window."""
+        return pl.read_csv(self.path.with_name(CHAINS), infer_schema_length=None, glob=False)
+
+    def grid(self, metric: str, keys: Sequence[str] | None = None) -> Interval:
+        """A metric as arrays with an axis for each key, which must include all that vary."""
+        keys = self.keys if keys is None else keys
+        return Interval(*(self._arrange(f"{metric}_{part}", keys) for part in Interval._fields))
+
+    def cells(self, keys: Sequence[str] | None = None) -> Any:
+        """Cells' numbers, arranged like `grid`, with 0 where the summary has no row."""
+        return np.nan_to_num(self._arrange(CELL, self.keys if keys is None else keys)).astype(int)
+
+    def _arrange(self, column: str, keys: Sequence[str]) -> Any:
+        if left_out := set(self.varied).difference(keys):
+            raise ValueError(f"fix {', '.join(left_out)} with where() first")
+        grid = np.full([len(self.values[key]) for key in keys], np.nan)
+        places = ({value: n for n, value in enumerate(self.values[key])} for key in keys)
+        indices = ([at[v] for v in self.summary[k]] for k, at in zip(keys, places, strict=True))
+        grid[tuple(indices)] = self.summary[column].to_numpy()
+        return grid
+
+    def key_named(self, name: str) -> str:
+        """A varied key, from its full name or its last part."""
+        wanted = keyword(name)
+        found = [key for key in self.keys if key.endswith(f".{wanted}")]
+        if wanted in self.keys or len(found) == 1:
+            return str(wanted if wanted in self.keys else found[0])
+        advice = f"Choose from: {', '.join(found)}." if found else suggest(name, self.keys)
+        raise InputError(f"does not name one varied key. {advice}", name, str(self.path))
+
+    def where(self, fixed: Mapping[str, Any]) -> "SavedSweep":
+        """The part of the sweep in which some keys have these values."""
+        rows = self.summary
+        for name, wanted in fixed.items():
+            key = self.key_named(name)
+            values = self.values[key]
+            spellings = (keyword(value_text(wanted)), keyword(value_label(wanted)))
+            found = [v for v in values if v == wanted] or [
+                v for v in values if keyword(value_label(v)) in spellings
+            ]
+            if not found:
+                labels = ", ".join(map(value_label, values[:20]))
+                problem = f"is never {brief(wanted)}. Choose from: {labels}."
+                raise InputError(problem, key, str(self.path))
+            rows = rows.filter(rows[key] == found[0])
+        if rows.is_empty():
+            raise InputError("has no row with those values together.", source=str(self.path))
+        return replace(self, summary=rows)
+
+    def parts(self, drawn: Sequence[str]) -> list[tuple[str, "SavedSweep"]]:
+        """With a heading, one part for each combination of the keys that are not drawn."""
+        others = [key for key in self.varied if key not in drawn]
+        if (count := prod(len(self.values[key]) for key in others)) > limits.FIGURE_PANELS:
+            raise InputError(
+                f"{' and '.join(others)} would make {count:,} panels, and the limit is "
+                f"{limits.FIGURE_PANELS}. Fix a key with --where KEY=VALUE."
+            )
+        parts = []
+        for values in product(*(self.values[key] for key in others)):
+            fixed = dict(zip(others, values, strict=True))
+            rows = self.summary.filter(True, *(self.summary[k] == v for k, v in fixed.items()))
+            part = replace(self, summary=rows)
+            # Every part keeps the whole's axes, even if rows were deleted.
+            part.__dict__["values"] = self.values | {key: [fixed[key]] for key in others}
+            heading = (f"{self._short(k)} = {value_label(v)}" for k, v in fixed.items())
+            parts.append(("\n".join(heading), part))
+        return parts
+
+    def _short(self, key: str) -> str:
+        name = key.rpartition(".")[2]
+        return name if sum(f".{other}".endswith(f".{name}") for other in self.keys) == 1 else key
+
+    def scenario(self, cell: int) -> Scenario:
+        """What one cell ran, to run again with the same numbers. Cells count from 1."""
+        return self._plan().scenario(cell)
+
+    def arguments(self, cell: int) -> list[str]:
+        """What to give `langevo run` or `langevo watch` to repeat one cell."""
+        return [str(self.path.with_name(SCENARIO)), *self._plan().settings(cell)]
+
+    def _plan(self) -> Grid:
+        if self.plan is None:
+            raise InputError(
+                f"has no {MANIFEST} of its own beside it, so its cells' scenarios are unknown. "
+                "Open it in the sweep's folder.",
+                source=str(self.path),
+            )
+        return self.plan
+
+
+def is_numeric(values: Sequence[Any]) -> bool:
+    return not isinstance(values[0], str)
+
+
+def is_logarithmic(values: Sequence[Any]) -> bool:
+    """Whether rising numbers are spread more evenly on a log scale than on a linear one."""
+    if not is_numeric(values) or len(values) < 3 or not 0 < 8 * values[0] <= values[-1]:
+        return False
+    linear, log = np.diff(np.array(values, float)), np.diff(np.log(np.array(values, float)))
+    return bool(log.std() / log.mean() < linear.std() / linear.mean())
+
+
+def value_label(value: Any) -> str:
+    """A key's value, as short as will do for an axis."""
+    if not isinstance(value, float):
+        return value_text(value)
+    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value:.0f}" if 100 <= value < 1e5 else f"{value:.4g}")
+
+
+def _metric_of(column: str) -> Metric | None:
+    return metric_named(column.removesuffix("_mean")) if column.endswith("_mean") else None
+
+
+def is_sweep_header(names: list[str]) -> bool:
+    return any(map(_metric_of, names))
+
+
+def read_sweep(path: Path, rows: pl.DataFrame) -> SavedSweep:
+    metrics = tuple(filter(None, map(_metric_of, rows.columns)))
+    results = [f"{metric.name}_{part}" for metric in metrics for part in Interval._fields]
+    if missing := [name for name in results if name not in rows.columns]:
+        raise InputError(f"lacks the column {missing[0]}. Put it back.")
+    if CELL not in rows.columns:
+        raise InputError(f"lacks the column {CELL}. Put it back.")
+    plan, notices = _plan_beside(path)
+    if plan and not set(plan.keys) <= set(rows.columns):
+        plan = None
+    first_result = min(map(rows.columns.index, results))
+    keys = plan.keys if plan else tuple(n for n in rows.columns[1:first_result] if n != CELL)
+    if not keys:
+        raise InputError("has no varied key before its results. Put those columns back.")
+    commas = rows[results[0]].cast(pl.String).str.contains(",", literal=True).any()
+    summary = pl.DataFrame(
+        [
+            *(_key_column(rows, key, "." if commas else ",") for key in keys),
+            *(proportions(rows, name, may_be_empty=True) for name in results),
+            counts(rows, CELL),
+        ]
+    )
+    if (
+        again := rows.filter(~summary.select(pl.struct(keys)).to_series().is_first_distinct())
+    ).height:
+        raise InputError(
+            f"repeats an earlier row's {' and '.join(keys)}. If a spreadsheet rounded them, "
+            "show more decimals before saving.",
+            f"line {again[LINE][0]}",
+        )
+    sweep = SavedSweep(path, keys, metrics, summary.sort(CELL), plan, ())
+    size = prod(map(len, sweep.values.values()))
+    if size > limits.SWEEP_CELLS:
+        raise InputError(f"is not a grid over {', '.join(keys)}. Remove the columns you added.")
+    if summary.height < (whole := len(plan) if plan else size):
+        notices.append(f"{path} is partial: it has {summary.height:,} of {whole:,} cells.")
+    return replace(sweep, notices=tuple(notices))
+
+
+def _plan_beside(path: Path) -> tuple[Grid | None, list[str]]:
+    try:
+        manifest = read_manifest(path.parent)
+        return manifest.grid() if manifest else None, []
+    except InputError as error:
+        return None, [str(error)]
+
+
+def _key_column(rows: pl.DataFrame, key: str, thousands_mark: str) -> pl.Series:
+    cells = rows[key].cast(pl.String)
+    grouped = cells.str.contains(rf"^[1-9]\d{{0,2}}([{thousands_mark}]\d{{3}})+([.,]\d+)?$")
+    if (wrong := rows.filter(grouped.fill_null(True))).height:
+        found = "empty" if wrong[key][0] is None else brief(wrong[key][0])
+        raise InputError(
+            f"{key} is {found}. Give it its value, with no thousands mark.",
+            f"line {wrong[LINE][0]}",
+        )
+    numbers = as_numbers(cells)
+    if not numbers.is_finite().fill_null(False).all():
+        # Spreadsheets write TRUE and FALSE, and an apostrophe marks a cell as text.
+        text = cells.str.replace(r"^'([-=+@])", "$1")
+        return text.replace({"TRUE": "true", "FALSE": "false", "True": "true", "False": "false"})
+    exact = cells.cast(pl.Int64, strict=False)  # seeds have more digits than a float holds
+    if not exact.null_count():
+        return exact
+    whole = (numbers == numbers.floor()).all() and (numbers.abs() < 2**53).all()
+    return numbers.cast(pl.Int64) if whole else numbers
