@@ -22,6 +22,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 from numpy.typing import NDArray
 
+from langevo_engine.kernels.indexing import Pipeline
 from langevo_engine.kernels.references import as_parameter, pass_as
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -51,7 +52,7 @@ def _translate(function: Callable[..., Any], parameters: tuple[Any, ...], inline
     flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inlined
     typing, target = cpu_target.typing_context, cpu_target.target_context
     library = _Fragment(target.codegen(), function.__name__)
-    return compiler.compile_extra(typing, target, function, parameters, None, flags, {}, library)
+    return Pipeline(typing, target, library, parameters, None, flags, {}).compile_extra(function)
 
 
 def _declare(name: F, body: Callable[[tuple[Any, ...]], Callable[..., Any]], inlined: bool) -> F:

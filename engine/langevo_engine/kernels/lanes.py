@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from langevo_engine.kernels.jit import Floats
@@ -90,7 +89,6 @@ if TYPE_CHECKING:
     def store(array: Floats, offset: int, lanes: Lanes) -> None: ...
     def splat(value: float) -> Lanes: ...
     def total(lanes: Lanes) -> float: ...
-    def count_at_most(lanes: Lanes, value: float) -> int: ...
 
 else:
     Lanes = _LanesType
@@ -129,14 +127,3 @@ else:
             return builder.extract_element(vector, _INDEX(0))
 
         return types.float64(_LANES), emit
-
-    @intrinsic
-    def count_at_most(_, lanes, value):
-        """How many lanes do not exceed a value: a search of running totals, with no branch."""
-
-        def emit(context, builder, signature, args):
-            below = builder.fcmp_ordered("<=", args[0], _splat(builder, args[1]))
-            bits = builder.bitcast(below, ir.IntType(WIDTH))
-            return builder.ctpop(builder.zext(bits, cgutils.intp_t))
-
-        return types.intp(_LANES, types.float64), emit

@@ -15,14 +15,15 @@ _SPREAD_TAG = np.uint64(0xD6E8FEB86659FD93)
 
 
 class Memo(NamedTuple):
-    slots: Ints  # (key, tag, number + 1) each; the row after the last counts the entries
+    slots: Ints  # (key, tag, number + 1) each
+    entries: Ints  # how many, in an array so that kernels can change it
     mask: int
     capacity: int
 
 
 def new_memo(capacity: int) -> Memo:
     slots = 2 << (capacity - 1).bit_length()
-    return Memo(np.zeros((slots + 1, 3), np.int64), slots - 1, capacity)
+    return Memo(np.zeros((slots, 3), np.int64), np.zeros(1, np.int64), slots - 1, capacity)
 
 
 @inline
@@ -47,17 +48,18 @@ def recall(memo: Memo, key: int, tag: int) -> int:
 def enrol(memo: Memo, key: int, tag: int) -> int:
     """Give a new pair the next number. Call `make_room` first."""
     slot = _slot(memo, key, tag)
-    memo.slots[-1, _NUMBER] += 1
+    memo.entries[0] += 1
     memo.slots[slot, _KEY], memo.slots[slot, _TAG] = key, tag
-    memo.slots[slot, _NUMBER] = memo.slots[-1, _NUMBER]
+    memo.slots[slot, _NUMBER] = memo.entries[0]
     return int(memo.slots[slot, _NUMBER]) - 1
 
 
 @kernel
 def make_room(memo: Memo, wanted: int) -> bool:
     """Forget everything if that many more entries would not fit, and say whether it did."""
-    if memo.slots[-1, _NUMBER] + wanted <= memo.capacity:
+    if memo.entries[0] + wanted <= memo.capacity:
         return False
     for slot in range(len(memo.slots)):
         memo.slots[slot, _NUMBER] = 0
+    memo.entries[0] = 0
     return True

@@ -32,16 +32,21 @@ def restart(stream: Stream, seed: int, chain: int, generation: int) -> None:
 
 
 @inline
+def _bits(stream: Stream) -> np.uint64:
+    stream[0] += _STEP
+    return scramble(stream[0])
+
+
+@inline
 def uniform(stream: Stream) -> float:
     """A number in [0, 1)."""
-    stream[0] += _STEP
-    return float(np.int64(scramble(stream[0]) >> np.uint64(11))) * 2.0**-53
+    return float(np.int64(_bits(stream) >> np.uint64(11))) * 2.0**-53
 
 
 @inline
 def below(stream: Stream, count: int) -> int:
-    """A whole number in [0, count)."""
-    return int(uniform(stream) * count)
+    """A whole number in [0, count). The count must be under 2^24."""
+    return int(np.int64((_bits(stream) >> np.uint64(24)) * np.uint64(count) >> np.uint64(40)))
 
 
 @inline

@@ -1,5 +1,6 @@
 """Drawing from an exact learner, and summing it up."""
 
+from langevo_engine.classes import HYBRID
 from langevo_engine.kernels.jit import Floats, Ints, implements, inline
 from langevo_engine.kernels.lanes import WIDTH, load, splat, store, total
 from langevo_engine.kernels.streams import Stream, uniform
@@ -78,14 +79,20 @@ def _report(
     for first in range(0, count, WIDTH):
         segment = language_weights(weights, place(learner, 0, first), roles, types, count * types)
         store(posterior, first, segment * scale)
-    for its_class in range(len(learner.lore.membership)):
-        share = splat(0.0)
-        for first in range(0, count, WIDTH):
-            members = load(learner.lore.membership, its_class * count + first)
-            share = share + load(posterior, first) * members
-        metrics[its_class] = total(share)
     if len(true_types):
         _report_beliefs(learner, weights, true_types, metrics)
+    # Nearly all languages are hybrids: take the others out one by one, and add up the rest.
+    lore = learner.lore
+    for its_class in range(len(lore.class_starts) - 1):
+        share = 0.0
+        for index in range(lore.class_starts[its_class], lore.class_starts[its_class + 1]):
+            share += posterior[lore.structured[index]]
+            posterior[lore.structured[index]] = 0.0
+        metrics[its_class] = share
+    rest = splat(0.0)
+    for first in range(0, count, WIDTH):
+        rest = rest + load(posterior, first)
+    metrics[HYBRID] = total(rest)
 
 
 @inline

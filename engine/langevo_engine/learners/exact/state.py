@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from langevo_engine.classes import CLASSES
-from langevo_engine.kernels.jit import Floats, Ints, Records, inline
+from langevo_engine.classes import CLASSES, HYBRID
+from langevo_engine.kernels.jit import Floats, Ints, Records, inline, ints
 from langevo_engine.kernels.lanes import WIDTH, aligned_zeros
 from langevo_engine.learners.catalogue import catalogue_of
 from langevo_engine.learners.interface import Shape
@@ -45,7 +45,8 @@ class Lore(NamedTuple):
     log_prior: Floats  # largest 0
     prior: Floats  # largest TOP
     prior_spread: float
-    membership: Floats  # [class, language]: 1 or 0
+    structured: Ints  # the languages that are not hybrids, class by class
+    class_starts: Ints
     strengths: Floats  # [regime]: how far one pair raises a language that agrees with it, in logs
 
 
@@ -75,11 +76,12 @@ class ExactInference:
         self._size, self._shape = scenario.space.size, shape
         self._languages, classes, log_prior = catalogue_of(scenario)
         log_prior = log_prior - log_prior.max()
-        prior, membership = aligned_zeros(len(classes)), aligned_zeros(len(CLASSES), len(classes))
+        prior = aligned_zeros(len(classes))
         prior[:] = np.exp(log_prior + LOG_TOP)
-        membership[classes, np.arange(len(classes))] = 1
+        members = [np.flatnonzero((classes == c) & (c != HYBRID)) for c in range(len(CLASSES))]
+        starts = ints([0, *np.cumsum([len(each) for each in members])])
         spread = float(-log_prior[np.isfinite(log_prior)].min())
-        self._lore = Lore(log_prior, prior, spread, membership, strengths)
+        self._lore = Lore(log_prior, prior, spread, np.concatenate(members), starts, strengths)
 
     def new_minds(self, agents: int, ageless: bool = False) -> ExactMinds:
         length = self._shape.roles * self._shape.types * len(self._languages)

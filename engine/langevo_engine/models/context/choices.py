@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from langevo_engine.kernels.jit import Floats, Records, inline, kernel
-from langevo_engine.kernels.lanes import WIDTH, aligned_zeros, count_at_most, load
+from langevo_engine.kernels.lanes import aligned_zeros
 from langevo_engine.kernels.logspace import largest
 from langevo_engine.kernels.memo import Memo, enrol, make_room, new_memo, recall
 from langevo_engine.kernels.streams import Stream, uniform
@@ -17,69 +17,73 @@ from langevo_engine.models.context.pragmatics import (
 )
 from langevo_engine.models.context.tables import Contexts
 
-# Who chooses, and so what `given` and `about` mean:
-SPEAKER_IN_CONTEXT = 0  # a context and the target
-SPEAKER_FOR_TYPE = 1  # a type and the target
-LISTENER = 2  # a context and the signal
+# Who chooses, what they are given, and what each of their rows is about:
+SPEAKER_IN_CONTEXT = 0  # a context; a target
+SPEAKER_FOR_TYPE = 1  # a type; a target
+LISTENER = 2  # a context; a signal
 
-_CAPACITY = 2**13
+_CAPACITY = 2**11
 
 
 class Choices(NamedTuple):
+    rules: Records
+    contexts: Contexts
     memo: Memo
-    thresholds: Floats  # [distribution, option]: running totals, padded with 1
+    thresholds: Floats  # [chooser, row, option]: running totals, which end in 1 once worked out
     scratch: Floats
 
 
-def new_choices(size: int) -> Choices:
-    return Choices(new_memo(_CAPACITY), aligned_zeros(_CAPACITY, WIDTH), np.zeros((size, size)))
+class Chooser(NamedTuple):
+    who: int
+    given: int
+    language: int
+    regime: int
+
+
+def new_choices(rules: Records, contexts: Contexts) -> Choices:
+    size = contexts.size
+    thresholds = aligned_zeros(_CAPACITY, size, size)
+    return Choices(rules, contexts, new_memo(_CAPACITY), thresholds, np.zeros((size, size)))
 
 
 @inline
-def choose(
-    choices: Choices,
-    rules: Records,
-    contexts: Contexts,
-    regime: int,
-    question: tuple[int, int, int],
-    language: int,
-    stream: Stream,
-) -> int:
-    """A draw from S1 or L1. The question is (who, given, about)."""
-    who, given, about = question
-    tag = regime << 24 | given << 8 | about << 2 | who
-    number = recall(choices.memo, language, tag)
-    if number < 0:
-        number = _work_out(choices, rules, contexts, regime, question, language, tag)
-    return count_at_most(load(choices.thresholds, number * WIDTH), uniform(stream))
+def choose(choices: Choices, chooser: Chooser, about: int, stream: Stream) -> int:
+    """A draw from S1 or L1."""
+    tag = chooser.regime << 16 | chooser.given << 2 | chooser.who
+    number = recall(choices.memo, chooser.language, tag)
+    last = choices.contexts.size - 1
+    if number < 0 or not choices.thresholds[number, about, last]:
+        number = _work_out(choices, chooser, about, tag)
+    # Counting, rather than searching, leaves the processor no branch to guess.
+    draw, option = uniform(stream), 0
+    for threshold in range(last):
+        option += choices.thresholds[number, about, threshold] <= draw
+    return option
 
 
 @kernel
-def _work_out(
-    choices: Choices,
-    rules: Records,
-    contexts: Contexts,
-    regime: int,
-    question: tuple[int, int, int],
-    language: int,
-    tag: int,
-) -> int:
-    who, given, about = question
-    make_room(choices.memo, 1)
-    number = enrol(choices.memo, language, tag)
-    row = choices.thresholds[number, : contexts.size]
+def _work_out(choices: Choices, chooser: Chooser, about: int, tag: int) -> int:
+    who, given, language, regime = chooser
+    rules, contexts = choices.rules[regime], choices.contexts
+    number = recall(choices.memo, language, tag)
+    if number < 0:
+        make_room(choices.memo, 1)
+        number = enrol(choices.memo, language, tag)
+        for other in range(contexts.size):
+            choices.thresholds[number, other, contexts.size - 1] = 0.0
+    row = choices.thresholds[number, about]
     if who == SPEAKER_IN_CONTEXT:
-        speaker_in_context(row, rules[regime], about, contexts.meanings[given], language)
+        speaker_in_context(row, rules, about, contexts.meanings[given], language)
     elif who == SPEAKER_FOR_TYPE:
-        speaker_for_type(row, rules[regime], contexts, about, given, language)
+        speaker_for_type(row, rules, contexts, about, given, language)
     else:
-        speakers_in_context(choices.scratch, rules[regime], contexts.meanings[given], language)
+        speakers_in_context(choices.scratch, rules, contexts.meanings[given], language)
         for meaning in range(len(row)):
             row[meaning] = choices.scratch[meaning, about]
     peak, running = largest(row), 0.0
     for option in range(len(row)):
         running += exp(row[option] - peak)
         row[option] = running
-    for option in range(WIDTH):
-        choices.thresholds[number, option] = row[option] / running if option < len(row) else 1.0
+    for option in range(len(row)):
+        row[option] /= running
     return number

@@ -13,9 +13,10 @@ from langevo_engine.models.context.choices import (
     SPEAKER_FOR_TYPE,
     SPEAKER_IN_CONTEXT,
     Choices,
+    Chooser,
     choose,
 )
-from langevo_engine.models.context.tables import SHARED, TYPE_KNOWN, Contexts
+from langevo_engine.models.context.tables import SHARED, TYPE_KNOWN, UNSHARED, Contexts
 
 
 class Cast(NamedTuple):
@@ -80,21 +81,21 @@ def _play(game: ContextGame, learner: Any, generation: Generation) -> tuple[floa
         target = game.members[context, 1 + below(stream, game.members[context, 0])]
 
         # 3. The speaker chooses a signal, for whatever it knows of the listener's context.
-        language, assumed = sample(learner, first_agent + speaker, role, stream)
+        asked = role if access == UNSHARED else -1
+        language, assumed = sample(learner, first_agent + speaker, asked, stream)
+        heard_as, _ = sample(learner, first_agent + listener, -1, stream)
         if access == TYPE_KNOWN:
             assumed = true_type
-        question, private = (SPEAKER_FOR_TYPE, assumed, target), 0
+        who, given, private = SPEAKER_FOR_TYPE, assumed, 0
         if access == SHARED:
-            question, assumed = (SPEAKER_IN_CONTEXT, context, target), -1
+            who, given, assumed = SPEAKER_IN_CONTEXT, context, -1
         if egocentrism > 0 and uniform(stream) < egocentrism:
-            own = _private_context(contexts, target, stream)
-            question, private = (SPEAKER_IN_CONTEXT, own, target), contexts.meanings[own]
-        signal = choose(game.choices, game.rules, contexts, regime, question, language, stream)
+            who, given = SPEAKER_IN_CONTEXT, _private_context(contexts, target, stream)
+            private = contexts.meanings[given]
+        signal = choose(game.choices, Chooser(who, given, language, regime), target, stream)
 
-        # 4. The listener guesses.
-        heard_as, _ = sample(learner, first_agent + listener, -1, stream)
-        question = (LISTENER, context, signal)
-        guess = choose(game.choices, game.rules, contexts, regime, question, heard_as, stream)
+        # 4. The listener guesses, by the language that it drew.
+        guess = choose(game.choices, Chooser(LISTENER, context, heard_as, regime), signal, stream)
         success = int(guess == target)
 
         # 5. Only the listener learns, and only from the outcome.

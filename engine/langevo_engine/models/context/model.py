@@ -64,7 +64,7 @@ class ContextModel(Model):
         return Feedback(printed, self._rules, self._contexts, self._observations, patterns)
 
     def new_game(self) -> ContextGame:
-        choices = new_choices(self.scenario.space.size)
+        choices = new_choices(self._rules, self._contexts)
         kinds = self._observations.kind
         return ContextGame(self._cast, self._rules, self._contexts, self._members, kinds, choices)
 
