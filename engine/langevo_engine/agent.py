@@ -1,5 +1,6 @@
 """One learner, taught by hand."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -8,13 +9,14 @@ import numpy as np
 from langevo_engine.beliefs import Beliefs, beliefs_of
 from langevo_engine.errors import InputError
 from langevo_engine.kernels.compiling import compiled
-from langevo_engine.kernels.jit import Bytes, Floats, Ints, ints, kernel
+from langevo_engine.kernels.jit import Bytes, Floats, Ints, floats, ints, kernel
 from langevo_engine.kernels.streams import Stream, new_stream
 from langevo_engine.learners.interface import learn, observe, report, reset
 from langevo_engine.models.base import Heard
 from langevo_engine.scenario.base import Scenario
 
 _NO_PAIRS = np.zeros(0, np.uint8)
+_NEGLIGIBLE = 1e-9
 
 
 class _Lesson(NamedTuple):
@@ -83,19 +85,18 @@ class Agent:
         self._teach(rounds=[(role - 1, self._model.observation(heard))] * times)
 
     def beliefs(self, languages: int = 5, draws: int = 1) -> Beliefs:
-        """With several `draws`, a learner that samples moves on between them, and they are averaged."""
-        metrics, weights = np.zeros_like(self._metrics), {}
+        """A learner that samples moves on between `draws`, and they are averaged."""
+        metrics, weights = np.zeros_like(self._metrics), Counter[int]()
         for draw in range(draws):
             self._teach(pairs=_NO_PAIRS if draw else None, reporting=True)
             metrics += self._metrics / draws
             packed, probabilities = self._model.inference.posterior(self._learner, 0)
-            key = packed.tobytes() if self.scenario.sampled else b""
-            weights[key] = (packed, weights.get(key, (None, 0))[1] + probabilities / draws)
-        packed, probabilities = map(np.concatenate, zip(*weights.values(), strict=True))
-        distinct, first, which = np.unique(packed, return_index=True, return_inverse=True)
-        order = np.argsort(first)
-        posterior = distinct[order], np.bincount(which, probabilities)[order]
-        return beliefs_of(self._model, metrics, posterior, languages)
+            if draws > 1:
+                seen = probabilities > _NEGLIGIBLE
+                weights.update(dict(zip(packed[seen].tolist(), probabilities[seen], strict=True)))
+        if draws > 1:
+            packed, probabilities = ints(list(weights)), floats(list(weights.values())) / draws
+        return beliefs_of(self._model, metrics, (packed, probabilities), languages)
 
     def _teach(
         self,

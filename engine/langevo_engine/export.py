@@ -65,7 +65,7 @@ def write_results(
         if replay:
             replay.finish()
     except BaseException as error:
-        kept = [path for table in tables if table and (path := table.abandon())]
+        kept = [part for table in tables if table and (part := table.abandon())]
         if kept:
             error.add_note(f"The rows finished so far are in {' and '.join(map(str, kept))}.")
         elif replay:

@@ -52,7 +52,9 @@ def prior_table(scenario: Scenario) -> PriorTable:
             )
     elif table := prior.masses or prior.weights:
         masses = np.array([table[name] / max(table.values()) for name in CLASSES])
-        masses *= [1.0 if prior.masses else float(sizes[name]) for name in CLASSES]
+        masses = masses * np.array(
+            [1.0 if prior.masses else float(sizes[name]) for name in CLASSES]
+        )
     else:
         masses, estimated = np.array(list(infer(scenario, []).shares.values())), True
     rows = [

@@ -1,4 +1,4 @@
-"""One colour for each class, in the app and in figures: from Okabe & Ito's colour-blind-safe set."""
+"""Each class's colour, in the app and in figures: from Okabe & Ito's colour-blind-safe set."""
 
 CLASS_COLOURS = {
     "degenerate": "#D55E00",

@@ -76,7 +76,7 @@ class Replay:
     def beliefs(
         self, generation: int, after_round: int | None = None, languages: int = 5
     ) -> list[Beliefs]:
-        """Each agent's beliefs after a round: by default the last, and 0 for just after learning."""
+        """Each agent's beliefs after a round: by default the last; 0 is just after learning."""
         batch, model = self._before(generation), self.model
         batch.advance(
             1, self.control, last_round=ROUNDS if after_round is None else max(after_round, 0)

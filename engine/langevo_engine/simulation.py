@@ -43,8 +43,8 @@ class Simulation:
         needed = scenario.chains * model.chain_bytes
         if needed > limits.SIMULATION_BYTES:
             raise InputError(
-                f"stepping {scenario.chains:,} such chains together takes {needed / 2**30:.0f} GB, "
-                f"and the limit is {limits.SIMULATION_BYTES >> 30} GB. Use fewer, or `langevo run`.",
+                f"stepping {scenario.chains:,} such chains together takes {needed >> 30} GB, and "
+                f"the limit is {limits.SIMULATION_BYTES >> 30} GB. Use fewer, or `langevo run`.",
                 "chains",
                 scenario.origin.source,
             )
@@ -86,17 +86,7 @@ class Simulation:
         scenario = self.scenario
         if at > scenario.generations:
             scenario = scenario.with_changes({"generations": at})
-        scenario = scenario.with_change_at(at, changes)
-        if scenario.context_types != self.scenario.context_types or any(
-            scenario.values_at(1)[key] != value and at > 1
-            for key, value in self.scenario.values_at(1).items()
-        ):
-            raise InputError(
-                "brings in a context type that agents have not been weighing. "
-                "Give it a place in communication.type_prior, and start again.",
-                next(iter(changes)),
-            )
-        self._adopt(scenario)
+        self._adopt(scenario.with_change_at(at, changes))
         self.generation = min(self.generation, at - 1)
         if self._kept:
             self._kept = [self._all_kept()[:, : self.generation]]
@@ -115,8 +105,8 @@ class Simulation:
         shape = (self.scenario.chains, generations, len(self.metrics))
         if 8 * shape[0] * shape[1] * shape[2] > limits.SIMULATION_BYTES:
             raise InputError(
-                f"{shape[0] * shape[1]:,} rows would not fit in {limits.SIMULATION_BYTES >> 30} GB. "
-                "Stream them to a file with write_results or `langevo run`.",
+                f"{shape[0] * shape[1]:,} rows would take over {limits.SIMULATION_BYTES >> 30} GB."
+                " Stream them to a file with write_results or `langevo run`.",
                 "generations",
             )
         results, control = np.empty(shape), self._control

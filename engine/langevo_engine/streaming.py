@@ -50,12 +50,13 @@ class Streamer:
 
             self._rounds.start(COLUMNS)
         meanwhile = (lambda: progress(control.done)) if progress else None
-        totals, spans = [], self._spans(workers)
+        spans = self._spans(workers)
+        totals: list[Ints] = []
         jobs: deque[tuple[Future[Ints], list[Queued | None]]] = deque()
         with thread_pool(workers, control.stop) as pool:
             while True:
                 while len(jobs) < _JOBS_PER_WORKER * workers and (span := next(spans, None)):
-                    queues = [output and Queued(output) for output in (self._results, self._rounds)]
+                    queues = [Queued(out) if out else None for out in (self._results, self._rounds)]
                     jobs.append((pool.submit(self._play, *span, *queues), queues))
                 if not jobs:
                     return Summary(model.scenario, model.metrics, np.concatenate(totals))

@@ -82,7 +82,7 @@ class Summary:
     @property
     def chain_means(self) -> NDArray[np.float64]:
         first, last = self.scenario.window
-        return self.totals / ((last - first + 1) * _UNIT)
+        return self.totals / float((last - first + 1) * _UNIT)
 
     @property
     def intervals(self) -> dict[str, Interval]:

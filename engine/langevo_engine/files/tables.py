@@ -83,7 +83,7 @@ class Queued:
     def __init__(self, output: TableOutput) -> None:
         self._output, self._lock = output, threading.Lock()
         self._waiting: SpooledTemporaryFile[bytes] | None = SpooledTemporaryFile(  # noqa: SIM115
-            _SPOOL_BYTES, dir=output.folder
+            _SPOOL_BYTES, dir=str(output.folder) if output.folder else None
         )
 
     def write(self, rows: bytes | memoryview) -> None:

@@ -5,6 +5,7 @@ option: a whole signal, or the letter for one position. So a one-feature-only fa
 layer whose blocks are a feature's values, and a compositional family has a layer per position.
 """
 
+from functools import cache
 from itertools import permutations
 from math import perm, prod
 from typing import NamedTuple
@@ -29,7 +30,13 @@ class Families(NamedTuple):
 
 
 def families_of(space: Space) -> Families:
-    size, features = space.size, space.features
+    return _families(space.features, space.word_order)
+
+
+@cache
+def _families(features: tuple[int, ...], word_order: str) -> Families:
+    space = Space.model_validate({"features": features, "word_order": word_order})
+    size = space.size
     each, by_feature = tuple(range(size)), list(zip(*space.coordinates, strict=True))
     members = [
         (HYBRID, [((size, size, 1, False), each)]),

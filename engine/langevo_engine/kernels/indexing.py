@@ -29,7 +29,9 @@ class _UnsignedIndexes(FunctionPass):  # type: ignore[misc]
     def run_pass(self, state: Any) -> bool:
         for node, signature in list(state.calltypes.items()):
             reads = isinstance(node, ir.Expr) and node.op == "getitem"
-            if (reads or isinstance(node, ir.SetItem)) and isinstance(signature.args[0], types.Array):
+            if (reads or isinstance(node, ir.SetItem)) and isinstance(
+                signature.args[0], types.Array
+            ):
                 array, index, *value = signature.args
                 del state.calltypes[node]
                 state.calltypes[node] = signature.replace(args=(array, _unsigned(index), *value))

@@ -5,7 +5,7 @@ of arrays, which made calls slow and compiling slower. Kernels read a reference'
 as they would the tuple's.
 """
 
-from typing import Any
+from typing import Any, cast
 
 from numba import types
 from numba.core import cgutils
@@ -22,6 +22,18 @@ class Reference(types.Type):  # type: ignore[misc]
     @property
     def mangling_args(self) -> tuple[str, list[int]]:
         return self.instance_class.__name__, [self._code]
+
+
+def constant(count: int, wanted: bool) -> int:
+    """If wanted, a field that is part of its tuple's type, so that loops over it can be unrolled.
+
+    Only kernels can read such a field, and each value is a separate variant to compile.
+    """
+    return cast(int, (None,) * count) if wanted else count
+
+
+def _is_constant(field: Any) -> bool:
+    return isinstance(field, types.UniTuple) and field.dtype == types.none
 
 
 def as_parameter(argument: Any) -> Any:
@@ -48,7 +60,8 @@ class _ReferenceModel(models.PrimitiveModel):  # type: ignore[misc]
 
 
 def _field_type(reference: Reference, name: str) -> Any:
-    return as_parameter(reference.target[reference.target.fields.index(name)])
+    held = reference.target[reference.target.fields.index(name)]
+    return types.intp if _is_constant(held) else as_parameter(held)
 
 
 @infer_getattr
@@ -61,7 +74,9 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
 
 @lower_getattr_generic(Reference)  # type: ignore[untyped-decorator]
 def _read_field(context: Any, builder: Any, reference: Reference, address: Any, name: str) -> Any:
-    field = cgutils.gep_inbounds(builder, address, 0, reference.target.fields.index(name))
-    nested = isinstance(_field_type(reference, name), Reference)
-    nested &= not isinstance(reference.target[reference.target.fields.index(name)], Reference)
-    return field if nested else builder.load(field)
+    index = reference.target.fields.index(name)
+    held = reference.target[index]
+    if _is_constant(held):
+        return context.get_constant(types.intp, len(held))
+    field = cgutils.gep_inbounds(builder, address, 0, index)
+    return field if as_parameter(held) != types.unliteral(held) else builder.load(field)

@@ -59,7 +59,8 @@ def _catalogue(prior_json: str, space_json: str) -> Catalogue:
 def prior_groups(scenario: Scenario) -> tuple[Ints, list[PriorGroup]]:
     """Each language's group, and the groups by number of signals and then by rising prior."""
     space, catalogue = scenario.space, catalogue_of(scenario)
-    languages, classes, log_prior = (column[: space.language_count] for column in catalogue)
+    languages, classes = catalogue.languages[: space.language_count], catalogue.classes
+    log_prior = catalogue.log_prior[: space.language_count]
     used = np.bitwise_or.reduce([1 << (languages >> 4 * m & 15) for m in range(space.size)])
     signals = np.bitwise_count(used)
     order = np.lexsort((log_prior, signals))

@@ -48,7 +48,10 @@ class Model(ABC):
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
-        self.variant = f"{scenario.model}_{'sampled' if scenario.sampled else 'exact'}"
+        listed = scenario.space.size == 4 and not scenario.sampled
+        self.usual = listed and len(scenario.context_types) in (0, 2)
+        learner = "usual" if self.usual else "sampled" if scenario.sampled else "exact"
+        self.variant = f"{scenario.model}_{learner}"
         numbers: dict[tuple[Any, ...], int] = {}
         self.phases = np.zeros(len(scenario.phases), PHASE)
         ends = [phase.start for phase in scenario.phases[1:]] + [np.iinfo(np.int64).max]

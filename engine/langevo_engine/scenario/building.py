@@ -16,7 +16,7 @@ from langevo_engine.scenario.reading import find_scenario, read_toml
 from langevo_engine.scenario.schedule import Change, check_entries, find_idle
 from langevo_engine.scenario.section import Section, keyword
 from langevo_engine.scenario.space import Space
-from langevo_engine.scenario.tables import Table, assign, flatten, lookup, tidy
+from langevo_engine.scenario.tables import Table, assign, flatten, lookup, sections_copied, tidy
 from langevo_engine.version import RANDOM_STREAMS, SCENARIO_FORMAT, VERSION
 
 S = TypeVar("S", bound=Section)
@@ -49,7 +49,7 @@ def build_leniently(table: Mapping[str, Any], source: str, folder: Path) -> Scen
     given: Table = tidy(table)
     notices = _take_provenance(given)
     schema, model = _schema(given)
-    filled: Table = tidy(given)
+    filled = sections_copied(given)
     derived = _fill(filled, _space_defaults(given, schema))
     space = _validate(Space, filled.get("space", {}), model, "space")
     space.check()
@@ -96,7 +96,7 @@ def _schema(given: Table) -> tuple[type[Scenario], str]:
             if suggest(key, ["model"]).startswith("Did"):
                 raise InputError('is not a known key. Did you mean "model"?', key)
         raise InputError(
-            f'is missing. Add model = "..." above the first [table], with one of: {", ".join(schemas)}.',
+            f"is missing. Add it above the first [table], as one of: {', '.join(schemas)}.",
             "model",
         )
     model = str(keyword(given["model"]))
@@ -143,7 +143,7 @@ def _checked(scenario: Scenario, filled: Table, index: int) -> Change:
     change, schema = scenario.schedule[index], type(scenario)
     values = flatten(change.set, scenario.schedulable)
     try:
-        changed = {k: dict(v) if isinstance(v, dict) else v for k, v in filled.items()}
+        changed = sections_copied(filled)
         changed["schedule"] = ()
         for key, value in values.items():
             if key not in keys_of(schema) and not key.startswith(scenario.schedulable):

@@ -1,6 +1,6 @@
 """Variants of a scenario: --set, the editor, sweeps and changes in mid-run."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -56,32 +56,41 @@ def _fit_to_length(scenario: Scenario, given: Table, changes: Table) -> list[str
 
 
 def with_change_at(scenario: Scenario, generation: int, changes: Mapping[str, Any]) -> Scenario:
-    changes = tidy(changes)
-    entries = _entries(scenario)
+    changes, entries = tidy(changes), _entries(scenario)
     for entry in entries:
         if entry["at"] == generation:
-            entry["set"] = {k: v for k, v in entry["set"].items() if k not in changes}
-    entries.append({"at": generation, "set": changes})
-    source = scenario.origin.source
-    # The new entry may leave later ones with nothing to do, or undo one that it replaces.
-    with blaming(source):
-        while True:
-            entries = sorted((e for e in entries if e["set"]), key=lambda entry: entry["at"])
-            trial = build_leniently(scenario.origin.given | {"schedule": entries}, source, Path())
-            idle = find_idle(trial.initial_values, trial.schedule, trial.why_idle)
-            if not idle:
-                return trial
-            index, keys, reason = idle
-            entries = _entries(trial)
-            if entries[index]["at"] == generation and keys[0] in changes:
-                in_force = scenario.values_at(generation)
-                if all(trial.values_at(generation)[key] == in_force[key] for key in keys) or (
-                    trial.why_idle(keys[0], trial.phase_at(generation))
-                ):
-                    raise InputError(f"can have no effect. {reason}", keys[0])
-            entries[index]["set"] = {
-                key: value for key, value in entries[index]["set"].items() if key not in keys
-            }
+            entry["set"] = _without(entry["set"], changes)
+    with blaming(scenario.origin.source):
+        changed = _rescheduled(scenario, [*entries, {"at": generation, "set": changes}])
+        now = changed.phase_at(generation)
+        if changed.context_types != scenario.context_types:
+            raise InputError(
+                "changes which context types the agents have been weighing. Give each type a "
+                "place in communication.type_prior, and start again.",
+                next(iter(changes)),
+            )
+        for key in changes:
+            if reason := changed.why_idle(key, now):
+                raise InputError(f"can have no effect. {reason}", key)
+        # The new entry may leave later ones with nothing to do, or undo the one that it replaced.
+        while idle := find_idle(changed.initial_values, changed.schedule, changed.why_idle):
+            entries = _entries(changed)
+            entries[idle[0]]["set"] = _without(entries[idle[0]]["set"], idle[1])
+            changed = _rescheduled(scenario, entries)
+        if changed.schedule == scenario.schedule:
+            raise InputError("has that value already. Give another.", next(iter(changes)))
+    return changed
+
+
+def _without(table: Table, keys: Container[str]) -> Table:
+    return {key: value for key, value in table.items() if key not in keys}
+
+
+def _rescheduled(scenario: Scenario, entries: list[Table]) -> Scenario:
+    entries = sorted((entry for entry in entries if entry["set"]), key=lambda entry: entry["at"])
+    return build_leniently(
+        scenario.origin.given | {"schedule": entries}, scenario.origin.source, Path()
+    )
 
 
 def _entries(scenario: Scenario) -> list[Table]:

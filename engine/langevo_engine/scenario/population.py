@@ -78,7 +78,7 @@ class Communication(Section):
 
 class Sampler(Section):
     effort: Number = Field(
-        1.0,
+        default=1.0,
         ge=0.1,
         le=limits.SAMPLER_EFFORT,
         description="Scales the number of moves that a sampled learner makes.",

@@ -14,6 +14,8 @@ _DEEPEST = 8
 
 def tidy(value: Any, key: str = "", depth: int = 0) -> Any:
     """A deep copy in plain TOML types, with keys in their standard spelling."""
+    if type(value) in (str, int, float, bool):
+        return value
     if depth > _DEEPEST:
         raise InputError("is nested too deeply. Check its brackets.", key)
     if isinstance(value, Mapping):
@@ -29,6 +31,13 @@ def tidy(value: Any, key: str = "", depth: int = 0) -> Any:
     if isinstance(value, list | tuple):
         return [tidy(inner, key, depth + 1) for inner in value]
     return value
+
+
+def sections_copied(table: Table) -> Table:
+    """A copy in which a section's keys can be set without touching the original."""
+    return {
+        name: dict(value) if isinstance(value, dict) else value for name, value in table.items()
+    }
 
 
 def join(table: str, name: str) -> str:

@@ -74,7 +74,7 @@ def _report(
     learner: ExactLearner, agent: int, true_types: Ints, metrics: Floats, stream: Stream
 ) -> None:
     weights, posterior = learner.minds.weights[agent], learner.per_language
-    roles, types, count = learner.roles, learner.types, len(learner.per_language)
+    roles, types, count = learner.roles, learner.types, learner.segments * WIDTH
     scale = splat(1 / learner.minds.status[agent].total)
     for first in range(0, count, WIDTH):
         segment = language_weights(weights, place(learner, 0, first), roles, types, count * types)
@@ -102,7 +102,7 @@ def _report_beliefs(
     posterior, types = learner.per_language, learner.types
     for metric in range(BELIEF_CORRECT, ROLE_BELIEFS + learner.roles * types):
         metrics[metric] = 0.0
-    for first in range(0, len(posterior), WIDTH):
+    for first in range(0, learner.segments * WIDTH, WIDTH):
         mass = all_correct = load(posterior, first)
         for role in range(learner.roles):
             start = place(learner, role, first)

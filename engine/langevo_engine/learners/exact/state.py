@@ -13,6 +13,7 @@ import numpy as np
 from langevo_engine.classes import CLASSES, HYBRID
 from langevo_engine.kernels.jit import Floats, Ints, Records, inline, ints
 from langevo_engine.kernels.lanes import WIDTH, aligned_zeros
+from langevo_engine.kernels.references import constant
 from langevo_engine.learners.catalogue import catalogue_of
 from langevo_engine.learners.interface import Shape
 from langevo_engine.learners.rows import RowMaker, Rows, new_rows
@@ -66,7 +67,7 @@ class ExactLearner(NamedTuple):
 
 @inline
 def place(learner: ExactLearner, role: int, language: int) -> int:
-    """Where a language's weight for a role's first type is. Each later type is a lane's width on."""
+    """Where a language's weight for a role's first type is. Later types follow, WIDTH apart."""
     segment = role * learner.segments + (language >> 4)
     return segment * learner.types * WIDTH + (language & (WIDTH - 1))
 
@@ -95,10 +96,10 @@ class ExactInference:
     def new_learner(self, evidence: Any, minds: ExactMinds) -> ExactLearner:
         shape, count = self._shape, len(self._languages)
         return ExactLearner(
-            self._size,
+            constant(self._size, shape.usual),
             shape.roles,
-            shape.types,
-            count // WIDTH,
+            constant(shape.types, shape.usual),
+            constant(count // WIDTH, shape.usual),
             minds,
             self._lore,
             *new_rows(self._languages, shape, len(self._lore.strengths)),
@@ -108,6 +109,6 @@ class ExactInference:
         )
 
     def posterior(self, learner: ExactLearner, agent: int) -> tuple[Ints, Floats]:
-        weights = learner.minds.weights[agent].reshape(learner.roles, -1, learner.types, WIDTH)
+        weights = learner.minds.weights[agent].reshape(learner.roles, -1, self._shape.types, WIDTH)
         by_language = (weights.sum(2) / TOP).prod(0).ravel()
         return self._languages, by_language / by_language.sum()

@@ -40,10 +40,11 @@ def _keep_totals(minds: ExactMinds, agent: int, lane_totals: Lanes) -> None:
     minds.status[agent].total = total(lane_totals)
 
 
-@kernel
-def _add_up(minds: ExactMinds, agent: int, roles: int, types: int) -> None:
+@inline
+def _add_up(learner: ExactLearner, agent: int) -> None:
+    minds, roles, types = learner.minds, learner.roles, learner.types
     weights, lane_totals = minds.weights[agent], splat(0.0)
-    stride = len(weights) // roles
+    stride = learner.segments * types * WIDTH
     for start in range(0, stride, types * WIDTH):
         lane_totals = lane_totals + language_weights(weights, start, roles, types, stride)
     _keep_totals(minds, agent, lane_totals)
@@ -57,7 +58,7 @@ def _reset(learner: ExactLearner, agent: int, log_type_prior: Floats) -> None:
         belief = splat(exp(log_type_prior[t]))
         spread = max(spread, -log_type_prior[t] if log_type_prior[t] > -inf else 0.0)
         for role in range(learner.roles):
-            for first in range(0, len(lore.prior), WIDTH):
+            for first in range(0, learner.segments * WIDTH, WIDTH):
                 prior = splat(TOP) if role else load(lore.prior, first)
                 store(weights, place(learner, role, first) + t * WIDTH, prior * belief)
     # Role 0 holds both priors; a later role's types sum to 1, so its drift is its own.
@@ -99,23 +100,23 @@ def _learn(learner: ExactLearner, agent: int, pairs: Bytes, regime: int, stream:
     else:
         _outer_product(factors, size, learner.per_language)
         weights = minds.weights[agent]
-        for first in range(0, len(learner.per_language), WIDTH):
+        for first in range(0, learner.segments * WIDTH, WIDTH):
             likelihood = load(learner.per_language, first)
             for t in range(learner.types):
                 start = place(learner, 0, first) + t * WIDTH
                 store(weights, start, load(weights, start) * likelihood)
-    _add_up(minds, agent, learner.roles, learner.types)
+    _add_up(learner, agent)
 
 
 @inline
 def _log_factors(factors: Floats, size: int, pairs: Bytes, strength: float) -> float:
     """What the pairs say for each meaning's signals, the best at 0. Returns their spread."""
-    for pair in range(len(factors)):
+    for pair in range(size * size):
         factors[pair] = 0.0
     for pair in pairs:
         factors[pair] += 1.0
     spread = 0.0
-    for first in range(0, len(factors), size):
+    for first in range(0, size * size, size):
         peak, least = -inf, inf
         for pair in range(first, first + size):
             peak, least = max(peak, factors[pair] * strength), min(least, factors[pair] * strength)
@@ -149,19 +150,20 @@ def _observe(
     minds.status[agent].drift += rows.spread[row]
     if minds.status[agent].drift > BUDGET:
         _observe_in_logs(minds, agent, role, learner.roles, learner.types, rows, row)
+        _add_up(learner, agent)
         return
     # This loop is where a run spends its time.
     weights, offsets, lane_totals = minds.weights[agent], rows.offsets[row], splat(0.0)
-    start = role * len(offsets) * WIDTH
-    for offset in offsets:
-        updated = load(weights, start) * load(rows.values, offset)
+    start, likelihoods = place(learner, role, 0), rows.values
+    for part in range(learner.segments * learner.types):
+        updated = load(weights, start) * load(likelihoods, offsets[part])
         store(weights, start, updated)
         lane_totals = lane_totals + updated
         start += WIDTH
     if learner.roles == 1:
         _keep_totals(minds, agent, lane_totals)
     else:
-        _add_up(minds, agent, learner.roles, learner.types)
+        _add_up(learner, agent)
 
 
 @kernel
@@ -174,4 +176,3 @@ def _observe_in_logs(
         start = (role * length + part) * WIDTH
         store(logs, start, load(logs, start) + load(rows.logs, rows.offsets[row, part]))
     from_logs(minds, agent, roles, types)
-    _add_up(minds, agent, roles, types)

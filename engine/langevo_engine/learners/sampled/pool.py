@@ -6,7 +6,7 @@ from langevo_engine.kernels.families import draw_language
 from langevo_engine.kernels.jit import kernel
 from langevo_engine.kernels.streams import Stream, below, uniform, weighted
 from langevo_engine.learners.sampled.proposals import propose
-from langevo_engine.learners.sampled.scoring import copy, weigh
+from langevo_engine.learners.sampled.scoring import clear_gain, copy, put, weigh
 from langevo_engine.learners.sampled.state import CANDIDATE, POOL, Mind, World
 
 _DEPTH = 12.0  # how far below the best, in logs, a language is worth keeping
@@ -51,7 +51,10 @@ def _offer(world: World, mind: Mind, language: int) -> None:
     """Take a language into the pool if it is heavy enough."""
     if place_in_pool(mind, language) >= 0:
         return
-    weigh(world, mind, CANDIDATE, language)
+    put(world, mind, CANDIDATE, language)
+    if mind.status[0].pooled and clear_gain(mind, mind.status[0].best, CANDIDATE) < -_DEPTH:
+        return
+    weigh(world, mind, CANDIDATE)
     status, hypotheses, score = mind.status[0], mind.hypotheses, mind.hypotheses[CANDIDATE].score
     best = hypotheses[status.best].score if status.pooled else -inf
     if score <= best - _DEPTH:
@@ -99,16 +102,23 @@ def redraw_if_pooled(mind: Mind, walker: int, stream: Stream) -> bool:
 
 @kernel
 def step(world: World, mind: Mind, walker: int, stream: Stream) -> bool:
-    """One Metropolis-Hastings move, then the Gibbs step. A refused move stays where it is."""
+    """One Metropolis-Hastings move, then the Gibbs step. A refused move stays where it is.
+
+    Acceptance is in two stages (Christen & Fox 2005), so that hopeless moves cost little.
+    """
     here = mind.hypotheses[walker]
     language, hastings = propose(
         world.families, world.family_odds, mind.proposal_odds, here.language, stream
     )
     if language != here.language:
-        place = place_in_pool(mind, language)
-        if place < 0:
-            place = CANDIDATE
-            weigh(world, mind, place, language)
-        if log(uniform(stream)) < mind.hypotheses[place].score - here.score + hastings:
-            copy(mind, place, walker)
+        put(world, mind, CANDIDATE, language)
+        plain = clear_gain(mind, walker, CANDIDATE)
+        if plain >= 0 or uniform(stream) < exp(plain):
+            place = place_in_pool(mind, language)
+            if place < 0:
+                place = CANDIDATE
+                weigh(world, mind, place)
+            rest = mind.hypotheses[place].score - here.score + hastings - plain
+            if log(uniform(stream)) < rest:
+                copy(mind, place, walker)
     return redraw_if_pooled(mind, walker, stream)

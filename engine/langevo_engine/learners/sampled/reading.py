@@ -16,7 +16,7 @@ from langevo_engine.learners.interface import (
     sample,
 )
 from langevo_engine.learners.sampled.pool import prune, search, step
-from langevo_engine.learners.sampled.scoring import copy, mind_of, weigh
+from langevo_engine.learners.sampled.scoring import copy, mind_of, put, weigh
 from langevo_engine.learners.sampled.state import RIVAL, WALKER, Mind, SampledLearner
 
 _CLASSES = len(CLASSES)
@@ -83,7 +83,8 @@ def _report(
         _tally(grid, mind, place, true_types, mind.pool_odds[place] / pool_weight, in_pool)
 
     fresh = draw_language(world.families, 0, mind.proposal_odds, stream)
-    weigh(world, mind, RIVAL, fresh)
+    put(world, mind, RIVAL, fresh)
+    weigh(world, mind, RIVAL)
     if mind.hypotheses[RIVAL].score < -1e300:  # the prior rules it out
         copy(mind, WALKER, RIVAL)
     for _ in range(ceil(effort * _BATCH * 2)):

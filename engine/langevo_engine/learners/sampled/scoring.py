@@ -1,11 +1,13 @@
-"""The exact log posterior of single languages."""
+"""The log posterior of single languages."""
 
 from langevo_engine.kernels.jit import inline, kernel
 from langevo_engine.kernels.languages import signal_for
-from langevo_engine.kernels.logspace import log_sum
+from langevo_engine.kernels.logspace import largest, log_sum
 from langevo_engine.kernels.priors import log_prior
 from langevo_engine.learners.interface import log_likelihood
 from langevo_engine.learners.sampled.state import Mind, SampledMinds, World
+
+_MARGIN, _MARGIN_PER_NAT = 6.0, 0.2
 
 
 @inline
@@ -35,10 +37,37 @@ def rescore(mind: Mind, place: int) -> None:
 
 
 @kernel
-def weigh(world: World, mind: Mind, place: int, language: int) -> None:
-    """Put a language in a place, and score it against everything that the agent has seen."""
+def put(world: World, mind: Mind, place: int, language: int) -> None:
     mind.hypotheses[place].language = language
     mind.hypotheses[place].log_prior = log_prior(world.prior, language)
+
+
+@kernel
+def _rough_score(mind: Mind, place: int) -> float:
+    score, language = mind.hypotheses[place].log_prior, mind.hypotheses[place].language
+    for meaning in range(len(mind.learned)):
+        signal = signal_for(language, meaning)
+        score += mind.learned[meaning, signal] + mind.hints[meaning, signal]
+    return float(score)
+
+
+@kernel
+def clear_gain(mind: Mind, old: int, new: int) -> float:
+    """The part of a change in score that is plain without weighing. Swapping places negates it.
+
+    Hints are rough, so a margin is taken off, which grows with all that the rounds have said.
+    """
+    margin = _MARGIN
+    for role in range(mind.fits.shape[1]):
+        margin -= _MARGIN_PER_NAT * largest(mind.fits[mind.status[0].best, role])
+    gain = _rough_score(mind, new) - _rough_score(mind, old)
+    return min(gain + margin, 0.0) if gain < 0 else max(gain - margin, 0.0)
+
+
+@kernel
+def weigh(world: World, mind: Mind, place: int) -> None:
+    """Score the language that was put in a place against everything that the agent has seen."""
+    language = mind.hypotheses[place].language
     fits, by_type = mind.fits[place], world.by_type
     for role in range(len(fits)):
         for t in range(len(by_type)):

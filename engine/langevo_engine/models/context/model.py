@@ -3,6 +3,7 @@
 import numpy as np
 
 from langevo_engine.kernels.jit import floats, ints, logs
+from langevo_engine.kernels.references import constant
 from langevo_engine.learners.interface import Shape
 from langevo_engine.metrics import Metric
 from langevo_engine.models.base import Heard, Model, unknown_context
@@ -32,11 +33,11 @@ class ContextModel(Model):
         size, types = scenario.space.size, scenario.context_types
         roles = len(scenario.communication.roles)
         self._rules = tabulate_rules(self.regimes)
-        by_type = [scenario.contexts(name) for name in types]
-        self._met = [context for contexts in by_type for context in contexts]
+        by_type = [tuple(scenario.contexts(name)) for name in types]
+        self._met = tuple(context for contexts in by_type for context in contexts)
         if self._rules["egocentrism"].any():
-            by_type.append(scenario.contexts(scenario.communication.private_type))
-        self._contexts = tabulate_contexts(size, by_type, private=len(types))
+            by_type.append(tuple(scenario.contexts(scenario.communication.private_type)))
+        self._contexts = tabulate_contexts(size, tuple(by_type), private=len(types))
         self._observations = tabulate_observations(size, self._met)
         self._members = ints([[len(c), *c, *[0] * (size - len(c))] for c in self._met])
 
@@ -56,7 +57,8 @@ class ContextModel(Model):
                 for t in types
             ),
         )
-        self.infer_one_language(Shape(roles, len(types), len(self._observations.success) * size))
+        observations = len(self._observations.success) * size
+        self.infer_one_language(Shape(roles, len(types), observations, self.usual))
 
     def new_evidence(self) -> Feedback:
         printed = self.scenario.communication.update == "printed"
@@ -65,8 +67,9 @@ class ContextModel(Model):
 
     def new_game(self) -> ContextGame:
         choices = new_choices(self._rules, self._contexts)
-        kinds = self._observations.kind
-        return ContextGame(self._cast, self._rules, self._contexts, self._members, kinds, choices)
+        contexts = self._contexts._replace(size=constant(self._contexts.size, self.usual))
+        choices, kinds = choices._replace(contexts=contexts), self._observations.kind
+        return ContextGame(self._cast, self._rules, contexts, self._members, kinds, choices)
 
     def observation(self, heard: Heard) -> int:
         possible = heard.meaning in heard.context and (heard.success or len(heard.context) > 1)

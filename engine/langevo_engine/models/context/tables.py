@@ -1,6 +1,7 @@
 """The context model's contexts and parameters, as arrays."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,7 +42,8 @@ class Observations(NamedTuple):
     success: Ints  # [kind]
 
 
-def tabulate_contexts(size: int, types: Sequence[Sequence[Context]], private: int) -> Contexts:
+@lru_cache(maxsize=16)
+def tabulate_contexts(size: int, types: tuple[tuple[Context, ...], ...], private: int) -> Contexts:
     blocks = []
     for contexts in types:
         weights = np.zeros((size, len(contexts)))
@@ -53,7 +55,8 @@ def tabulate_contexts(size: int, types: Sequence[Sequence[Context]], private: in
     return Contexts(size, private, first, meanings, logs(np.hstack(blocks)))
 
 
-def tabulate_observations(size: int, contexts: Sequence[Context]) -> Observations:
+@lru_cache(maxsize=16)
+def tabulate_observations(size: int, contexts: tuple[Context, ...]) -> Observations:
     numbers: dict[tuple[int, int], int] = {}
     kind = np.zeros((len(contexts), size, 2), np.int64)
     for index, context in enumerate(contexts):

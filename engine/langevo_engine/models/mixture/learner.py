@@ -8,7 +8,8 @@ from langevo_engine.kernels.logspace import fill
 from langevo_engine.kernels.streams import Stream, weighted
 from langevo_engine.learners.interface import learn, observe, report, reset, sample
 from langevo_engine.models.mixture.restaurant import EMPTY, MixtureLearner
-from langevo_engine.models.mixture.seating import Restaurant, open_up, restaurant_of, seat, sweep
+from langevo_engine.models.mixture.seating import seat, sweep
+from langevo_engine.models.mixture.tables import Restaurant, open_up, restaurant_of
 
 
 @implements(reset, MixtureLearner)

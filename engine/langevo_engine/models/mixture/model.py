@@ -39,8 +39,9 @@ class MixtureModel(Model):
         if scenario.learning.likelihood == "printed":
             self._weights /= wholes[..., None]
 
-        shape = Shape(roles=1, types=1, observations=len(self._situations) * size)
-        inference = self.inference = MixtureInference(scenario, shape, len(self.regimes))
+        shape = Shape(roles=1, types=1, observations=len(self._situations) * size, usual=self.usual)
+        spreads = np.log(self._weights.max((1, 2)) / self._weights.min((1, 2)))
+        inference = self.inference = MixtureInference(scenario, shape, spreads)
         self.metrics += tuple(
             Metric(f"group_{number}", f"prior group {number}", "group")
             for number in range(1, len(inference.groups) + 1)

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from langevo_engine.kernels.jit import Floats, Ints, Records
-from langevo_engine.kernels.lanes import aligned_zeros
+from langevo_engine.kernels.lanes import WIDTH, aligned_zeros
+from langevo_engine.kernels.references import constant
 from langevo_engine.learners.catalogue import Catalogue, catalogue_of, prior_groups
 from langevo_engine.learners.interface import Shape
 from langevo_engine.learners.rows import RowMaker, Rows, new_rows
@@ -22,7 +23,9 @@ GUEST = np.dtype(
         ("observation", np.int64),
         ("regime", np.int64),
         ("table", np.int64),
-        ("stay", np.float64),  # the chance that a Gibbs step leaves it where it is...
+        ("alone", np.float64),  # the odds of its starting a table
+        ("steepness", np.float64),  # its largest likelihood over its smallest
+        ("stay", np.float64),  # at most the chance that a Gibbs step leaves it where it is...
         ("stay_at", np.int64),  # ...as of this tick of the clock
     ]
 )
@@ -33,10 +36,20 @@ TABLE = np.dtype(
         ("total", np.float64),
         ("drift", np.float64),  # the most that any log weight has moved since it was rebuilt
         ("changed_at", np.int64),
+        ("built_at", np.int64),
+        ("moved", np.float64),  # the total variation that its posterior has travelled since then
     ]
 )
 ROOM = np.dtype([("open", np.int64), ("clock", np.int64)])
-FORECAST = np.dtype([("value", np.float64), ("made_at", np.int64), ("regime", np.int64)])
+FORECAST = np.dtype(
+    [("mean", np.float64), ("made_at", np.int64), ("regime", np.int64), ("moved", np.float64)]
+)
+
+# A table is rebuilt from its guests, in logs, before its weights can have moved by RANGE, one
+# more observation included. Weights below FLOOR are raised to it: in the meantime they can
+# neither underflow nor come within e^-40 of the heaviest.
+RANGE = 330.0
+FLOOR = -370.0
 
 
 class MixtureMinds(NamedTuple):
@@ -59,6 +72,8 @@ class Kitchen(NamedTuple):
 
     concentration: float
     sweeps: int
+    segments: int
+    budget: float  # RANGE, less room for one observation
     catalogue: Catalogue
     rows: Rows
     maker: RowMaker
@@ -76,8 +91,10 @@ class MixtureLearner(NamedTuple):
 
 
 class MixtureInference:
-    def __init__(self, scenario: MixtureScenario, shape: Shape, regimes: int) -> None:
-        self._learning, self._shape, self._regimes = scenario.learning, shape, regimes
+    def __init__(self, scenario: MixtureScenario, shape: Shape, spreads: Floats) -> None:
+        """`spreads` has, for each regime, the log of the largest likelihood over the smallest."""
+        self._learning, self._shape, self._regimes = scenario.learning, shape, len(spreads)
+        self._budget = RANGE - float(spreads.max())
         self._catalogue = catalogue_of(scenario)
         self._group_of, self.groups = prior_groups(scenario)
 
@@ -98,6 +115,8 @@ class MixtureInference:
         kitchen = Kitchen(
             self._learning.concentration,
             self._learning.sweeps,
+            constant(len(languages) // WIDTH, self._shape.usual),
+            self._budget,
             self._catalogue,
             *new_rows(languages, self._shape, self._regimes),
             evidence,

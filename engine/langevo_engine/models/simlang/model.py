@@ -1,6 +1,7 @@
 """Building the course model from its scenario."""
 
 from langevo_engine.kernels.jit import ints, logs
+from langevo_engine.kernels.references import constant
 from langevo_engine.learners.interface import Shape
 from langevo_engine.models.base import Heard, Model
 from langevo_engine.models.simlang.game import LiteralSpeech, SimlangGame
@@ -11,7 +12,9 @@ class SimlangModel(Model):
     def __init__(self, scenario: SimlangScenario) -> None:
         super().__init__(scenario)
         self._size = scenario.space.size
-        self.infer_one_language(Shape(roles=1, types=1, observations=self._size**2))
+        self.infer_one_language(
+            Shape(roles=1, types=1, observations=self._size**2, usual=self.usual)
+        )
 
     def new_evidence(self) -> LiteralSpeech:
         chances = [[r["error"] / (self._size - 1), 1 - r["error"]] for r in self.regimes]
@@ -20,7 +23,7 @@ class SimlangModel(Model):
     def new_game(self) -> SimlangGame:
         speakers = [phase.values["communication.speaker"] for phase in self.scenario.phases]
         pragmatic = ints([speaker == "pragmatic" for speaker in speakers])
-        return SimlangGame(self._size, pragmatic, self.log_type_priors[0])
+        return SimlangGame(constant(self._size, self.usual), pragmatic, self.log_type_priors[0])
 
     def observation(self, heard: Heard) -> int:
         return heard.meaning * self._size + heard.signal

@@ -1,0 +1,162 @@
+"""A table's posterior over languages, as guests come and go."""
+
+from math import exp, inf
+from typing import Any, NamedTuple
+
+from langevo_engine.kernels.jit import Floats, Ints, Records, inline, kernel
+from langevo_engine.kernels.lanes import WIDTH, load, smaller, splat, store, total
+from langevo_engine.kernels.logspace import largest
+from langevo_engine.learners.rows import row_for
+from langevo_engine.models.mixture.restaurant import EMPTY, FLOOR, Kitchen, MixtureLearner
+
+_ROUNDING = 1e-12
+
+
+class Restaurant(NamedTuple):
+    """One agent's part of the learner."""
+
+    queue: Records  # of one, because a tuple cannot hold a bare record
+    guests: Records
+    room: Records  # likewise
+    order: Ints
+    tables: Records
+    weights: Floats
+    forecasts: Records
+
+
+@inline
+def restaurant_of(learner: MixtureLearner, agent: int) -> Restaurant:
+    both, side = learner.restaurants, agent & 1
+    return Restaurant(
+        learner.minds.queues[agent : agent + 1],
+        learner.minds.guests[agent],
+        both.rooms[side : side + 1],
+        both.order[side],
+        both.tables[side],
+        both.weights[side],
+        both.forecasts[side],
+    )
+
+
+@inline
+def row_of(kitchen: Kitchen, observation: int, regime: int) -> int:
+    return row_for(kitchen.rows, kitchen.maker, kitchen.evidence, observation, regime)
+
+
+@inline
+def _mark_changed(place: Restaurant, table: int, whole: float, afresh: bool) -> None:
+    place.room[0].clock += 1
+    place.tables[table].changed_at = place.room[0].clock
+    place.tables[table].total = whole
+    if afresh:
+        place.tables[table].built_at, place.tables[table].moved = place.room[0].clock, 0.0
+
+
+@kernel
+def _rebuild(kitchen: Kitchen, place: Restaurant, table: int) -> None:
+    rows, counts, weights = kitchen.rows, kitchen.counts, place.weights[table]
+    for first in range(0, len(weights), WIDTH):
+        store(weights, first, load(kitchen.catalogue.log_prior, first))
+    seated = place.guests[: place.queue[0].count]
+    for index in range(len(seated)):
+        guest = seated[index]
+        counts[guest.regime * rows.observations + guest.observation] += guest.table == table
+    for index in range(len(seated)):
+        guest = seated[index]
+        kind = guest.regime * rows.observations + guest.observation
+        if counts[kind]:
+            offsets = rows.offsets[row_of(kitchen, guest.observation, guest.regime)]
+            for segment in range(len(offsets)):
+                added = load(rows.logs, offsets[segment]) * splat(float(counts[kind]))
+                store(weights, segment * WIDTH, load(weights, segment * WIDTH) + added)
+            counts[kind] = 0
+    peak, whole = largest(weights), 0.0
+    for language in range(len(weights)):
+        possible = weights[language] > -inf
+        weights[language] = exp(max(weights[language] - peak, FLOOR)) if possible else 0.0
+        whole += weights[language]
+    place.tables[table].drift = 0.0
+    _mark_changed(place, table, whole, True)
+
+
+@kernel
+def open_up(kitchen: Kitchen, place: Restaurant) -> None:
+    """Lay the tables afresh, so that nothing depends on what this workspace did before."""
+    for table in range(len(place.tables)):
+        place.tables[table].guests = 0
+    for index in range(place.queue[0].count):
+        place.tables[place.guests[index].table].guests += 1
+        place.guests[index].stay_at = 0
+    place.room[0].open, last = 0, len(place.order)
+    for table in range(len(place.tables) - 1, EMPTY, -1):
+        if not place.tables[table].guests:
+            last -= 1
+            place.order[last] = table
+    for table in range(len(place.tables)):
+        if place.tables[table].guests:
+            place.order[place.room[0].open] = table
+            place.room[0].open += 1
+        if place.tables[table].guests or table == EMPTY:
+            _rebuild(kitchen, place, table)
+
+
+@inline
+def forecast(kitchen: Kitchen, place: Restaurant, table: int, guest: Any, seated: int) -> float:
+    """The table's posterior mean of a guest's likelihood or, if it sits there, of its inverse.
+
+    Either gives the probability of the observation given the table's other guests.
+    """
+    known, status = place.forecasts[table, guest.observation, seated], place.tables[table]
+    if known.made_at != status.changed_at or known.regime != guest.regime:
+        rows, weights = kitchen.rows, place.weights[table]
+        offsets = rows.offsets[row_of(kitchen, guest.observation, guest.regime)]
+        factors, summed = rows.inverses if seated else rows.values, splat(0.0)
+        for segment in range(kitchen.segments):
+            summed = summed + load(weights, segment * WIDTH) * load(factors, offsets[segment])
+        known.mean, known.moved = total(summed) / status.total, status.moved
+        known.made_at, known.regime = status.changed_at, guest.regime
+    return float(known.mean)
+
+
+@inline
+def forecast_at_most(place: Restaurant, table: int, guest: Any, seated: int) -> float:
+    """A bound with no sum over languages: the last forecast, and how far the table has moved."""
+    known, status = place.forecasts[table, guest.observation, seated], place.tables[table]
+    usable = (known.made_at >= status.built_at) & (known.regime == guest.regime)
+    most = guest.steepness if seated else 1.0
+    bound = known.mean * (1 + _ROUNDING) + (status.moved - known.moved) * most
+    return float(min(bound, most) if usable else most)
+
+
+@kernel
+def adjust(kitchen: Kitchen, place: Restaurant, table: int, guest: Any, change: int) -> None:
+    """Multiply a guest into a table, or divide it out. The guest's own record is already right."""
+    rows, status, room = kitchen.rows, place.tables[table], place.room[0]
+    source = table if status.guests else EMPTY
+    status.guests += change
+    if not status.guests:
+        index = 0
+        while place.order[index] != table:
+            index += 1
+        room.open -= 1
+        place.order[index], place.order[room.open] = place.order[room.open], table
+        _mark_changed(place, table, 0.0, True)
+        return
+    scale = splat(1 / forecast(kitchen, place, source, guest, int(change < 0)))
+    row = row_of(kitchen, guest.observation, guest.regime)
+    status.drift = place.tables[source].drift + rows.spread[row]
+    if status.drift > kitchen.budget:
+        _rebuild(kitchen, place, table)
+        return
+    factors, offsets = rows.values if change > 0 else rows.inverses, rows.offsets[row]
+    before, after = place.weights[source], place.weights[table]
+    overlap = splat(0.0)
+    for segment in range(kitchen.segments):
+        old = load(before, segment * WIDTH)
+        new = old * (load(factors, offsets[segment]) * scale)
+        store(after, segment * WIDTH, new)
+        overlap = overlap + smaller(old, new)
+    # Dividing by the forecast has left the total as it was.
+    whole = place.tables[source].total
+    status.moved += 1 - total(overlap) / whole + _ROUNDING
+    _mark_changed(place, table, whole, source == EMPTY)
