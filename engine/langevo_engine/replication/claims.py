@@ -15,8 +15,8 @@ Verdict = Literal["holds", "unresolved", "does not hold"]
 Statistic = Literal["mean", "spread", "change"]
 VERDICTS: tuple[Verdict, ...] = ("holds", "unresolved", "does not hold")
 
-# Chains that all lie within this of each other say too little about their own variance.
-_UNANIMOUS = 0.01
+# Chains that all lie this near to 0, or to 1, say too little about their own variance.
+_UNANIMOUS = 0.1
 
 
 class Quantity(NamedTuple):
@@ -108,29 +108,28 @@ class Judgement(NamedTuple):
 
 def judge(claim: Claim, values: Mapping[Quantity, NDArray[np.float64]]) -> Judgement:
     """`values` holds each quantity's value in every chain."""
-    own = values[claim.quantity]
-    if not claim.rivals:
-        return _judge(claim, None, own)
-    found = []
-    for rival in claim.rivals:
-        # Conditions share their random streams chain by chain, so differences are paired.
-        chains = min(len(own), len(values[rival]))
-        found.append(_judge(claim, rival, own[:chains] - values[rival][:chains]))
 
     def shortfall(each: Judgement) -> tuple[int, float]:
         mean = each.interval.mean
         return VERDICTS.index(each.verdict), max(claim.above - mean, mean - claim.below)
 
-    return max(found, key=shortfall)
+    found = [_against(claim, rival, values) for rival in claim.rivals]
+    return max(found, key=shortfall) if found else _against(claim, None, values)
 
 
-def _judge(claim: Claim, rival: Quantity | None, values: NDArray[np.float64]) -> Judgement:
-    bounds = (-1 if rival else 0, 1)
-    interval = Interval(*map(float, across_chains(values, bounds)))
-    unanimous = len(values) > 1 and bool(np.ptp(values) < _UNANIMOUS)
-    if unanimous:
-        interval = _allow_for_unseen(interval, len(values), bounds)
-    return Judgement(claim, rival, interval, len(values), unanimous)
+def _against(
+    claim: Claim, rival: Quantity | None, values: Mapping[Quantity, NDArray[np.float64]]
+) -> Judgement:
+    sides = [values[quantity] for quantity in (claim.quantity, rival) if quantity]
+    # Conditions share their random streams chain by chain, so differences are paired.
+    chains = min(map(len, sides))
+    sides = [side[:chains] for side in sides]
+    by_chain, bounds = (sides[0] - sides[1], (-1, 1)) if rival else (sides[0], (0, 1))
+    interval = Interval(*map(float, across_chains(by_chain, bounds)))
+    unanimous = all(side.max() < _UNANIMOUS or side.min() > 1 - _UNANIMOUS for side in sides)
+    if widened := unanimous and chains > 1 and claim.statistic == "mean":
+        interval = _allow_for_unseen(interval, chains, bounds)
+    return Judgement(claim, rival, interval, chains, widened)
 
 
 def _allow_for_unseen(interval: Interval, chains: int, bounds: tuple[int, int]) -> Interval:

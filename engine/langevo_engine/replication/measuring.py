@@ -81,4 +81,5 @@ class Gauge:
             for name in (f"belief_1_{truth[0]}", f"belief_2_{truth[1]}", "belief_all_correct")
         )
         cells = ((1 - first - second + both, second - both), (first - both, both))
-        return np.clip(cells[pair[0] == truth[0]][pair[1] == truth[1]], 0, 1)
+        cell: Values = np.clip(cells[pair[0] == truth[0]][pair[1] == truth[1]], 0, 1)
+        return cell

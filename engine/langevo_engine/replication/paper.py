@@ -22,16 +22,12 @@ class Condition(Section):
     chains: int = CHAINS
 
 
-class Panel(Section):
-    kind: Literal["course", "final", "prior"]
-    series: Literal["class", "success", "role_belief", "combination", "group"]
-    conditions: tuple[str, ...]
-
-
 class Figure(Section):
     number: str
     caption: str
-    rows: tuple[tuple[Panel, ...], ...]
+    kind: Literal["course", "final_classes", "final_groups", "prior"]
+    conditions: tuple[str, ...]
+    series: tuple[str, ...] = ()  # for a course: a panel for each kind of metric, or "type_pair"
 
 
 class Paper(Section):

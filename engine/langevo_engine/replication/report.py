@@ -33,7 +33,7 @@ def markdown(replications: Sequence[Replication]) -> str:
         blocks += [f"## {plan.paper.title}", *wording.preamble(plan), *_claims(replication)]
         blocks += [
             "### Conditions",
-            "Means, with their 95% intervals. `langevo run` on a linked file repeats that condition.",
+            "Means, with 95% intervals. `langevo run` on a linked file repeats that condition.",
             _conditions(replication),
             "### Figures",
             "Bands and error bars are 95% intervals across chains.",

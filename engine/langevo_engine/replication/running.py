@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from langevo_engine.replication.claims import Judgement, judge
+from langevo_engine.replication.claims import Judgement, Quantity, judge
 from langevo_engine.replication.measuring import Gauge, Tally, Values, pooled
 from langevo_engine.replication.paper import Plan, plan
 from langevo_engine.summary import Interval, Summary, t_critical
@@ -64,7 +64,8 @@ def carry_out(
     def play(model: Model, gauge: Gauge, first: int, count: int) -> Tally:
         return gauge.tally(Batch(model, first, count).advance(model.scenario.generations, control))
 
-    control, outcomes, values = Control(), {}, {}
+    control, outcomes = Control(), {}
+    values: dict[Quantity, Values] = {}
     meanwhile = (lambda: progress(control.done)) if progress else None
     with thread_pool(workers, control.stop) as pool:
         # Building may compile, which an interrupt cannot break into on the thread that does it.

@@ -21,9 +21,9 @@ _STATISTICS = {
 def quantity_text(plan: Plan, judgement: Judgement) -> str:
     """What was measured, as in: success, shared-mixed minus unshared-mixed, generations 81–180."""
     claim, rival = judgement.claim, judgement.rival
-    metric, condition = _bracketed(claim.metric), claim.condition
+    metric, condition = claim.metric, claim.condition
     if rival and rival.metric != claim.metric:
-        metric += f" minus {_bracketed(rival.metric)}"
+        metric += f" minus ({rival.metric})" if "+" in rival.metric else f" minus {rival.metric}"
         if len(claim.rivals) > 1:
             metric += " (its strongest rival)"
     if rival and rival.condition != condition:
@@ -33,12 +33,8 @@ def quantity_text(plan: Plan, judgement: Judgement) -> str:
     return f"{_STATISTICS[claim.statistic].format(metric)}, {condition}, {span}"
 
 
-def _bracketed(metric: str) -> str:
-    return f"({metric})" if "+" in metric else metric
-
-
 def notes(judgement: Judgement) -> str:
-    widened = "The chains all but agree, so the interval allows for unseen ones that would not."
+    widened = "No chain dissented, so the interval is widened to allow for rare ones that would."
     return f"{judgement.claim.note} {widened if judgement.widened else ''}".strip()
 
 
