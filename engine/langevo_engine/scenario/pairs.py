@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
@@ -81,6 +82,9 @@ def _columns(headings: list[str], space: Space) -> _Columns | None:
     parts = [find(spelling(name)) for name in space.feature_names] if meaning is None else [meaning]
     if None in parts:
         return None
+    # Other columns are ignored, so a misspelt count would silently make every count 1.
+    if find(*_COUNT_HEADINGS) is None and (near := get_close_matches("count", headings, 1, 0.75)):
+        raise InputError(f'the heading {brief(near[0])} is close to "count". Correct or rename it.')
     return _Columns(
         [p for p in parts if p is not None], signal, find(*_COUNT_HEADINGS), len(headings)
     )

@@ -53,6 +53,12 @@ class Prior(Section):
                     "Remove it, or change prior.kind.",
                     f"prior.{name}",
                 )
+        if self.kind == "class_weights" and self.weights is None:
+            raise InputError(
+                f"the 2×2 weights do not carry over to a {space.label} space. Give your own, or "
+                'use kind = "class_mass", or leave kind out.',
+                "prior.weights",
+            )
         if self.kind == "class_weights":
             _check_class_table(self.weights, "prior.weights", space)
         if self.kind == "class_mass":

@@ -19,7 +19,7 @@ _EXPECTED = {
     "bool_type": "true or false",
     "string_type": 'text in "quotes"',
     "tuple_type": "a list in [brackets]",
-    "dict_type": "a table, like { name = 1 }",
+    "dict_type": "a table, like {{ name = 1 }}",
     "model_type": "a table of keys",
     "greater_than": "more than {gt}",
     "greater_than_equal": "at least {ge}",
@@ -51,6 +51,8 @@ def explain(error: ValidationError, model: str, prefix: str = "") -> InputError:
         return unknown_key(key, model)
     if found["type"] == "missing":
         return InputError("is missing. Add it.", key)
+    if key.endswith("initial_language"):
+        return InputError('should be a class, or signals like ["aa", "ab", "bb", "ba"].', key)
     context: dict[str, Any] = found.get("ctx", {})
     given = brief(format_value(found["input"])).strip('"')
     if isinstance(found["input"], str):

@@ -1,0 +1,61 @@
+import pytest
+
+from langevo_engine import InputError, Scenario
+from langevo_engine.scenario.pairs import read_pairs
+
+PLAIN = Scenario.load("unshared-mixed").space
+NAMED = Scenario.load("winters-partial-training").space
+
+
+def read(tmp_path, text, space=PLAIN):
+    path = tmp_path / "data.csv"
+    path.write_bytes(text.encode())
+    return read_pairs(path, space)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "meaning,signal,count\n00,aa,2\n01,ab,1\n",
+        "meaning,signal\n01,ab\n00,aa\n00,aa",
+        "\ufeffMeaning;Signal;Count\r\n00;AA;2,0\r\n;;\r\n01;Ab;1\r\n",
+        "My study, day 1\n\nnote\tsignal\tmeaning\tn\nx\taa\t0\t2\n\tab\t1\t1\n",
+        'sep=,\n"meaning", "signal", "count",\n"00", "aa", 2,\n\'01, ab , 1,\n11,bb,0,\n',
+    ],
+)
+def test_a_table_as_people_save_it_reads_the_same(tmp_path, text):
+    assert read(tmp_path, text) == [("00", "aa", 2), ("01", "ab", 1)]
+
+
+@pytest.mark.parametrize(
+    "text", ["meaning,signal\nRed-Circle,mo nu\n", "shape,colour,signal\ncircle,red,monu\n"]
+)
+def test_named_meanings_come_whole_or_by_feature(tmp_path, text):
+    assert read(tmp_path, text, NAMED) == [("red circle", "monu", 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("00,aa\n", "no header"),
+        ("meaning,signal\n", "0 pairs"),
+        ("meaning,signal\n00,aa\n02,aa\n", 'line 3: "02" is not a meaning'),
+        ("meaning,signal\n,aa\n", 'line 2: "" is not a meaning'),
+        ("meaning,signal\n00,aa,5\n", "more cells"),
+        ("meaning,signal,count\n00,aa,1.000\n", "plain whole number"),
+        ("meaning,signal,count\n00,aa,-1\n", "plain whole number"),
+        ("meaning,signal,cuont\n00,aa,5\n", '"cuont"'),
+        ("meaning,signal,signal\n00,aa,ab\n", "2 columns"),
+        ("meaning,signal,count\n00,aa,99999999\n", "1,000,000"),
+    ],
+)
+def test_an_unclear_table_names_the_cause(tmp_path, text, words):
+    with pytest.raises(InputError, match=r"data\.csv") as caught:
+        read(tmp_path, text)
+    assert words in str(caught.value)
+
+
+def test_a_scenario_finds_its_data_beside_itself(tmp_path):
+    (tmp_path / "data.csv").write_text("meaning,signal\n11,bb\n")
+    (tmp_path / "s.toml").write_text('model = "simlang"\npopulation.initial_data = "data.csv"')
+    assert Scenario.load(tmp_path / "s.toml").population.initial_data == (("11", "bb", 1),)
