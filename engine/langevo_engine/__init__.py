@@ -13,12 +13,15 @@ from langevo_engine.version import VERSION as __version__  # noqa: N811
 if TYPE_CHECKING:
     from langevo_engine.agent import Agent
     from langevo_engine.export import write_results
+    from langevo_engine.figures.results import plot
+    from langevo_engine.files.saved import open_saved
     from langevo_engine.inferring import infer, prior_table
     from langevo_engine.replay import Replay
     from langevo_engine.replication.folder import write_report
     from langevo_engine.replication.running import replicate
     from langevo_engine.scenario.base import Scenario
     from langevo_engine.simulation import Simulation
+    from langevo_engine.sweeps.sweep import Sweep
 
 __all__ = [
     "Agent",
@@ -26,8 +29,11 @@ __all__ = [
     "Replay",
     "Scenario",
     "Simulation",
+    "Sweep",
     "__version__",
     "infer",
+    "open_saved",
+    "plot",
     "prior_table",
     "replicate",
     "write_report",
@@ -36,6 +42,9 @@ __all__ = [
 
 # Imported on first use: numba and pydantic would slow every command's start.
 _HOMES = {
+    "Sweep": "sweeps.sweep",
+    "open_saved": "files.saved",
+    "plot": "figures.results",
     "Agent": "agent",
     "infer": "inferring",
     "prior_table": "inferring",

@@ -29,3 +29,4 @@ SWEEP_KEYS = 20
 TRAJECTORY_GENERATIONS = 100_000  # in one chain of a sweep that keeps every row
 SAVED_BYTES = 2**30  # a results file that is opened again
 FIGURE_PANELS = 36
+FIGURE_LINES = 12  # one for each value of a key

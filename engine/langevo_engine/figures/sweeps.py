@@ -11,6 +11,7 @@ from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
+from langevo_engine import limits
 from langevo_engine.errors import InputError
 from langevo_engine.figures.style import (
     INK,
@@ -30,7 +31,6 @@ from langevo_engine.summary import Interval
 
 _MOST_TICKS = 8
 _MOST_WORDS = 30
-_MOST_LINES = 12
 
 
 def sweep_lines(
@@ -39,8 +39,10 @@ def sweep_lines(
     """A line for each metric, or else for each value of `by`. Other keys make panels."""
     values = sweep.values[x]
     places = values if is_numeric(values) else list(range(len(values)))
-    if by and len(sweep.values[by]) > _MOST_LINES:
-        raise InputError(f"has more than {_MOST_LINES} values to draw. Use --kind heatmap.", by)
+    if by and len(sweep.values[by]) > limits.FIGURE_LINES:
+        raise InputError(
+            f"has more than {limits.FIGURE_LINES} values to draw. Use --kind heatmap.", by
+        )
     parts = sweep.parts([x, by] if by else [x])
     rows = [[metric] for metric in metrics] if by else [list(metrics)]
     with house_style():

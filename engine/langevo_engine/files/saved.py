@@ -8,7 +8,7 @@ from langevo_engine.files.saved_sweep import SavedSweep, is_sweep_header, read_s
 from langevo_engine.files.sheets import read_sheet
 from langevo_engine.sweeps.folder import MANIFEST, SUMMARY
 
-__all__ = ["SavedRun", "SavedSweep", "open_saved"]
+__all__ = ["SavedRun", "SavedSweep", "open_saved", "open_sweep"]
 
 
 def open_saved(path: str | Path) -> SavedRun | SavedSweep:
@@ -21,6 +21,12 @@ def open_saved(path: str | Path) -> SavedRun | SavedSweep:
         if rows.is_empty():
             raise InputError("has a header but no rows. Repeat the run.")
         return read_run(path, rows) if is_run_header(rows.columns) else read_sweep(path, rows)
+
+
+def open_sweep(path: str | Path) -> SavedSweep:
+    if not isinstance(saved := open_saved(path), SavedSweep):
+        raise InputError("holds a run's results, not a sweep's.", source=str(path))
+    return saved
 
 
 def _table_in(path: Path) -> Path:

@@ -17,6 +17,8 @@ SCENARIO = "scenario.toml"
 SUMMARY = "summary.csv"
 CHAINS = "chains.csv"
 TRAJECTORIES = "cells"
+JOURNAL = "progress.sqlite"  # only while the sweep is unfinished
+LOCK = ".lock"
 CELL = "cell"  # the column that ties the tables together
 
 

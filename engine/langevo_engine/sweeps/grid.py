@@ -1,6 +1,7 @@
 """The cells of a sweep: every combination of its axes' values. None is stored."""
 
 import hashlib
+import json
 from collections.abc import Callable, Mapping
 from math import prod
 from typing import Any
@@ -95,7 +96,7 @@ class Grid:
 
     def survey(self, progress: Callable[[int], None] | None = None) -> "Survey":
         """Validate every cell."""
-        survey = Survey(self.keys)
+        survey = Survey(self.axes)
         for cell in range(1, self._size + 1):
             survey.add(self.scenario(cell))
             if progress:
@@ -106,11 +107,12 @@ class Grid:
 class Survey:
     """What validating a grid finds out."""
 
-    def __init__(self, keys: tuple[str, ...]) -> None:
+    def __init__(self, axes: list[Axis]) -> None:
         self.generations = 0  # summed over cells and chains
         self.longest = 0
         self.notices: dict[str, None] = {}
-        self._digest = hashlib.sha256(repr(keys).encode())
+        labels = [(axis.key, *map(value_text, axis.values)) for axis in axes]
+        self._digest = hashlib.sha256(json.dumps(labels).encode())
 
     def add(self, scenario: Scenario) -> None:
         self.generations += scenario.chains * scenario.generations
@@ -120,5 +122,5 @@ class Survey:
 
     @property
     def fingerprint(self) -> str:
-        """The same for two sweeps only if every cell means the same, however it was spelt."""
+        """The same for two sweeps only if every cell has the same label and meaning."""
         return self._digest.hexdigest()

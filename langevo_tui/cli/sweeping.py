@@ -1,0 +1,127 @@
+"""`langevo sweep`."""
+
+import os
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from langevo_engine.errors import InputError, blaming
+from langevo_tui.cli import options
+from langevo_tui.cli.exits import say
+
+if TYPE_CHECKING:
+    from langevo_engine import Scenario
+    from langevo_engine.sweeps.sweep import Sweep
+
+_CHARTED_CELLS = 20_000  # a chart reads the whole summary into memory
+
+
+def sweep(
+    name: options.ScenarioName,
+    out: Annotated[
+        str, typer.Option("--out", metavar="DIR", help="The sweep's folder. Repeat to resume.")
+    ],
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--vary",
+            metavar="KEY=V1,V2,…",
+            help="A key and its values: a list, linear:FROM:TO:COUNT or log:FROM:TO:COUNT.",
+        ),
+    ] = None,
+    trajectories: Annotated[
+        bool, typer.Option("--trajectories", help="Also keep every row, in DIR/cells.")
+    ] = False,
+    scheduler: Annotated[
+        str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on a dask cluster.")
+    ] = None,
+    chains: options.Chains = None,
+    generations: options.Generations = None,
+    seed: options.Seed = None,
+    settings: options.Settings = None,
+    workers: options.Workers = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace a different sweep in the folder.")
+    ] = False,
+) -> None:
+    """Run a scenario over a grid of values, and write DIR/summary.csv."""
+    from langevo_engine.sweeps.sweep import Sweep
+    from langevo_tui.cli.progress import progress_line
+
+    if out.strip() in ("", "-"):
+        raise InputError("should name a folder, since a sweep writes several files.", "--out")
+    scenario = options.load_scenario(name, settings, chains, generations, seed)
+    flags = {"chains": chains, "generations": generations, "seed": seed}
+    fixed = [key for key, value in flags.items() if value is not None]
+    fixed += [setting.partition("=")[0] for setting in settings or ()]
+    varied = _read_vary(vary or [])
+    job = Sweep(
+        _without(scenario, fixed, varied),
+        varied,
+        out=out,
+        trajectories=trajectories,
+        workers=workers,
+        scheduler=scheduler,
+        force=force,
+    )
+    with progress_line(len(job.grid), "cells checked") as progress:
+        survey = job.validate(progress)
+    for notice in survey.notices:
+        if notice not in scenario.origin.notices:
+            say(f"Note: {notice}")
+    shape = " × ".join(f"{len(axis.values):,} {axis.key}" for axis in job.grid.axes)
+    seeded = "" if "seed" in job.grid.keys else f", seed {job.grid.base.seed}"
+    say(f"{shape}: {len(job.grid):,} cells, {survey.generations:,} generations{seeded}.")
+    with progress_line(survey.generations) as progress:
+        job.write(progress)
+    _report(job)
+
+
+def _read_vary(texts: list[str]) -> dict[str, Any]:
+    from langevo_engine.sweeps.axes import parse_vary
+
+    varied: dict[str, Any] = {}
+    for text in texts:
+        with blaming(key="--vary"):
+            key, values = parse_vary(text)
+        if key in varied:
+            raise InputError("is varied twice. Give all its values in one --vary.", key)
+        varied[key] = values
+    return varied
+
+
+def _without(scenario: "Scenario", fixed: list[str], varied: dict[str, Any]) -> "Scenario":
+    """A key that the command line fixes is no longer varied by the file's [sweep] table."""
+    from langevo_engine.scenario.section import keyword
+    from langevo_engine.sweeps.axes import axes_table, read_axes
+
+    keys = {keyword(key) for key in fixed}
+    if clashes := sorted(keys & varied.keys()):
+        raise InputError("is both set and varied. Choose one.", clashes[0])
+    with blaming(scenario.origin.source):
+        axes = read_axes(scenario.sweep or {}, scenario)
+    kept = [axis for axis in axes if axis.cases or axis.key not in keys]
+    for axis in kept:
+        if clashes := sorted(keys & axis.touched):
+            say(f"Note: {clashes[0]} is set, but cases of {axis.key} that give it overrule that.")
+    return scenario if kept == axes else scenario.with_changes({"sweep": axes_table(kept)})
+
+
+def _report(job: "Sweep") -> None:
+    import shlex
+    from subprocess import list2cmdline
+
+    from langevo_engine.sweeps.folder import SCENARIO, SUMMARY
+
+    keys = sum(len(axis.values) > 1 for axis in job.grid.axes)
+    if keys <= 2 and len(job.grid) <= _CHARTED_CELLS:
+        from langevo_engine.files.saved import open_sweep
+        from langevo_engine.sweeps.views import choose_view
+        from langevo_tui.cli.sweep_chart import print_chart
+
+        print_chart(choose_view(open_sweep(job.folder)))
+    join = list2cmdline if os.name == "nt" else shlex.join
+    figure = ["langevo", "plot", str(job.folder), "--out", "figure.png"]
+    rerun = ["langevo", "run", str(job.folder / SCENARIO), *job.grid.settings(1)]
+    say(f"The results are in {job.folder / SUMMARY}.")
+    say(f"For a figure:  {join(figure)}\nFor one cell:  {join(rerun)}")
