@@ -83,7 +83,7 @@ def line_chart(series: Sequence[Series], axes: Axes, width: int, height: int) ->
     labels = _place_labels([(y, each) for y, _, each in ends if each.label], rows)
     lines = []
     for row in range(rows):
-        line = [Span(_y_label(row, rows, axes.top), "dim")]
+        line = [Span(y_label(row, rows, axes.top), "dim")]
         stop = start if row in labels else columns
         line += _runs(codes[row, :stop], owners[row, :stop], styles)
         if row in labels:
@@ -136,7 +136,7 @@ def _place_labels(ends: list[tuple[float, Series]], rows: int) -> dict[int, Seri
     return {row: series for row, (_, series) in zip(placed, ends, strict=True)}
 
 
-def _y_label(row: int, rows: int, top: float) -> str:
+def y_label(row: int, rows: int, top: float) -> str:
     parts = 4 if rows >= 13 else 2 if rows >= 5 else 1
     for part in range(parts + 1):
         if round((1 - part / parts) * (4 * rows - 1)) // 4 == row:

@@ -1,0 +1,1 @@
+"""The terminal app. `runs` holds its state, `panels` draw it, and `screens` take the keys."""

@@ -1,0 +1,86 @@
+"""Pinned runs side by side."""
+
+from collections.abc import Sequence
+from math import isnan
+from string import ascii_uppercase
+
+from langevo_engine.classes import CLASSES
+from langevo_engine.scenario.values import format_value
+from langevo_tui.app.panels.wording import CLASS_WORDS, percent, title_of
+from langevo_tui.app.runs.reproducing import differences
+from langevo_tui.app.runs.session import Pin
+from langevo_tui.charts.bars import column, joined
+from langevo_tui.charts.lines import MARGIN, y_label
+from langevo_tui.charts.spans import Line, Span, cell, one_line
+
+MEASURES = (*CLASSES, "success")
+
+
+def pin_names(pins: Sequence[Pin]) -> list[str]:
+    """A letter and a title, and what sets a run apart from others of that title."""
+    names = []
+    for letter, pin in zip(ascii_uppercase, pins, strict=False):
+        title = title_of(pin.scenario)
+        found = {}
+        for other in pins:
+            if other is not pin and title_of(other.scenario) == title:
+                found |= differences(pin.scenario, other.scenario)
+        found.pop("window", None)
+        apart = ", ".join(
+            f"{key} = {'none' if value is None else format_value(value)}"
+            for key, value in found.items()
+        )
+        names.append(one_line(f"{letter}  {apart} · {title}" if apart else f"{letter}  {title}"))
+    return names
+
+
+def final_shares(pins: Sequence[Pin], width: int, height: int) -> list[Line]:
+    """A cluster of upright bars for each run, as in the thesis's figures."""
+    rows, slot = height - 2, (width - MARGIN) // len(pins)
+    pitch = min(max((slot - 2) // len(CLASSES), 1), 9)
+    thick = max(pitch - 1, 1)
+    before = (slot - pitch * len(CLASSES)) // 2 + 1
+    columns: list[tuple[str, str]] = []
+    axis: Line = [Span("└".rjust(MARGIN), "dim")]
+    letters: Line = [Span(" " * MARGIN)]
+    for letter, pin in zip(ascii_uppercase, pins, strict=False):
+        start = len(columns)
+        columns += [(" " * rows + "─", "dim")] * before
+        for name in CLASSES:
+            share = pin.intervals[name].mean if name in pin.intervals else 0.0
+            bar = column(share, rows)
+            label = f"{100 * share:.0f}".center(thick) if thick > 1 and share < 0.995 else ""
+            for x, foot in enumerate(CLASS_WORDS[name].glyph.center(thick, "─")):
+                above = bar.count(" ") - 1
+                text = bar[:above] + label[x] + bar[above + 1 :] if label and above >= 0 else bar
+                columns.append((text + foot, name))
+            columns += [(" " * rows + "─", "dim")] * (pitch - thick)
+        columns += [(" " * rows + "─", "dim")] * (start + slot - len(columns))
+        letters.append(Span(letter.center(slot), "bold"))
+    lines = [[Span(y_label(row, rows, 1), "dim")] for row in range(rows)] + [axis]
+    for row, line in enumerate(lines):
+        line += joined(
+            Span(text[row], "dim" if text[row] == "─" else style) for text, style in columns
+        )
+    return [*lines, letters]
+
+
+def measure_headings(width: int) -> Line:
+    each = (width - 3) // len(MEASURES)
+    line = [Span("   ")]
+    for name in MEASURES:
+        glyph = f"{CLASS_WORDS[name].glyph} " if name in CLASS_WORDS else ""
+        line += [cell(glyph + name.replace("_", "-"), each - 1, name if glyph else ""), Span(" ")]
+    return line
+
+
+def measures(pin: Pin, width: int) -> Line:
+    """Each mean, with the half-width of its 95% interval."""
+    each = (width - 3) // len(MEASURES)
+    line = [Span("   ")]
+    for name in MEASURES:
+        mean, low, high = pin.intervals.get(name, (float("nan"),) * 3)
+        share = "" if isnan(mean) else percent(mean)
+        spread = "" if isnan(low) else f" ±{100 * max(high - mean, mean - low):.1f}"
+        line += [Span(share.rjust(5), name * (name in CLASSES)), cell(spread, each - 5, "dim")]
+    return line

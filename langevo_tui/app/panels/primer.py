@@ -1,0 +1,51 @@
+"""What a newcomer needs to be told: the classes, and a scenario in brief."""
+
+from typing import TYPE_CHECKING
+
+from langevo_tui.app.panels.wording import CLASS_WORDS, counted, spoken
+from langevo_tui.charts.spans import Line, Span, beside, block, wrap
+
+if TYPE_CHECKING:
+    from langevo_engine import Scenario
+
+_LABEL, _EXAMPLE = 19, 13
+
+
+def class_label(name: str) -> Span:
+    return Span(f"{CLASS_WORDS[name].glyph} {spoken(name)}", name)
+
+
+def defined(term: Line, account: str, indent: int, width: int) -> list[Line]:
+    lines = wrap(account, width - indent) or [[]]
+    return beside(block([term], indent, len(lines)), lines)
+
+
+def class_lines(width: int) -> list[Line]:
+    """Each class, with an example of what it calls the four meanings."""
+    lines: list[Line] = [[Span("meaning".rjust(_LABEL - 2) + "  00 01 10 11", "dim")]]
+    for name, words in CLASS_WORDS.items():
+        term = [Span(class_label(name).text.ljust(_LABEL), name), Span(words.example, "bold")]
+        account = words.account if width >= 70 else words.gloss
+        lines += defined(term, account, _LABEL + _EXAMPLE, width)
+    return lines
+
+
+def scenario_facts(scenario: "Scenario", width: int) -> list[Line]:
+    space = scenario.space
+    count = space.language_count
+    facts = {
+        "model": scenario.model,
+        "space": f"{space.label}: {count:,} languages" if count < 10**9 else space.label,
+        "run": f"{scenario.generations:,} generations of {counted(scenario.chains, 'chain')}",
+        "agents": f"{scenario.population.agents:,}, "
+        + ("new each generation" if scenario.population.turnover else "never replaced"),
+        "rounds": f"{scenario.learning.rounds:,} to learn, "
+        f"{scenario.communication.rounds:,} to talk",
+        "prior": scenario.prior.kind,
+        "name": scenario.origin.source,
+    }
+    return [
+        line
+        for name, fact in facts.items()
+        for line in defined([Span(name, "dim")], fact, 7, width)
+    ]
