@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from langevo_engine.errors import InputError
 from langevo_tui.cli import options
 from langevo_tui.cli.exits import say
 
@@ -58,6 +59,8 @@ def replicate(
         plan(name, chains, seed, as_printed) for name in (papers() if paper is None else [paper])
     ]
     workers = worker_count(workers)
+    if out == Path("-"):
+        raise InputError("writes several files. Name a folder.", "--out")
     if out is not None:
         prepare_folder(out, plans, force)
     replications = []

@@ -37,13 +37,16 @@ def draw(replication: Replication, figure: Figure) -> bytes:
 
 def _courses(figure: Figure, outcomes: Outcomes, title: str) -> Drawing:
     panels = [_panel(*item, series) for item in outcomes.items() for series in figure.series]
-    return trajectory_figure(panels, title, len(panels))
+    drawing = trajectory_figure(panels, title, len(panels))
+    if len(figure.series) > 1:
+        drawing.set_figheight(1.2 * drawing.get_figheight())  # for the longer legend
+    return drawing
 
 
 def _panel(condition: str, outcome: Outcome, series: str) -> Panel:
     scenario, courses = outcome.summary.scenario, outcome.courses
     if series == "type_pair":
-        pairs = zip(type_pairs(scenario).items(), OTHER_COLOURS[1:], strict=False)
+        pairs = zip(type_pairs(scenario).items(), OTHER_COLOURS, strict=False)
         lines = [Line(_types(pair), courses[name], colour) for (name, pair), colour in pairs]
         return Panel(f"belief (truth: {_types(scenario.true_types())})", lines)
     if series == "group":
@@ -89,7 +92,7 @@ def _prior(figure: Figure, outcomes: Outcomes, title: str) -> Drawing:
         Bar(f"{_number(r)}\n{r.signals}\n{r.languages}", Interval(r.each, nan, nan), r.classes)
         for r in prior_table(outcomes[figure.conditions[0]].summary.scenario).groups
     ]
-    axis = "Prior group, its number of signals, and its number of languages"
+    axis = "From the top: prior group, signals used, and languages in the group"
     return groups_figure({"": bars}, title, quantity="Probability", axis=axis, log=True)
 
 

@@ -20,6 +20,7 @@ class Condition(Section):
     scenario: str | None = None  # a bundled name, if not the condition's own
     set: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies it)
     chains: int = CHAINS
+    chains_as_printed: int | None = None
 
 
 class Figure(Section):
@@ -83,7 +84,8 @@ def plan(
     scenarios = {}
     for label, condition in paper.conditions.items():
         changes = condition.set | (paper.as_printed if as_printed else {})
-        changes |= {"seed": seed, "chains": condition.chains if chains is None else chains}
+        usual = (as_printed and condition.chains_as_printed) or condition.chains
+        changes |= {"seed": seed, "chains": usual if chains is None else chains}
         try:
             scenarios[label] = Scenario.load(condition.scenario or label, changes)
         except InputError as error:

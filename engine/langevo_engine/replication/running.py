@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 # Pieces do not depend on the workers, so neither do sums over them.
-_PIECES = 50
+_PIECES = 20
 _PIECE_CHAINS = 200
 
 
