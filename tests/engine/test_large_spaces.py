@@ -1,0 +1,139 @@
+"""The sampled learner at 3×3 and 4×4, against exact sums over all their languages."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from langevo_engine import Agent, Simulation, infer
+from tests.engine.following import context_of, pair_of
+from tests.engine.harness import EVEN_MASSES, PRIORS, cases, keys, twins
+from tests.oracle import large
+from tests.oracle.spaces import CLASSES
+
+pytestmark = pytest.mark.slow
+
+LIMIT = 0.02  # in total variation
+# Spelt out for the oracle: at 3×3 this is the context model's default.
+THESIS_TOTALS = np.array([4 * 3e6, 24 * 3e4, 8 * 200, 204 * 1, 16 * 0.5])
+THESIS_MASSES = {
+    "prior.kind": "class_mass",
+    "prior.masses": dict(zip(CLASSES, (THESIS_TOTALS / THESIS_TOTALS.sum()).tolist(), strict=True)),
+}
+
+
+def assert_close(exact, **estimates):
+    gaps = {
+        source: sum(abs(shares[name] - exact[name]) for name in CLASSES) / 2
+        for source, shares in estimates.items()
+    }
+    print("\nexact", *(f"{exact[name]:.3f}" for name in CLASSES), end="; total variation")
+    print("", *(f"{source} {gap:.4f}" for source, gap in gaps.items()))
+    assert max(gaps.values()) <= LIMIT
+
+
+def named(counts, space):
+    return [(space.meanings[m], space.signals[u], count) for (m, u), count in counts.items()]
+
+
+def closest_contest(simulation):
+    """The chain and generation, after the first, whose second-largest class is largest."""
+    results = simulation.run()
+    runner_up = np.sort(results.select(CLASSES).to_numpy())[:, -2]
+    # A mean over agents may hide two who are sure and disagree, so look at each.
+    rows = [results.row(int(index))[:2] for index in np.argsort(-runner_up)[:12]]
+    contests = [
+        (sorted(beliefs.shares.values())[-2], chain, generation, agent)
+        for chain, generation in rows
+        if generation > 1
+        for agent, beliefs in enumerate(simulation.chain(chain).beliefs(generation), 1)
+    ]
+    return max(contests)[1:]
+
+
+def history(name, rounds, contested=True, prior=THESIS_MASSES, **short):
+    """With as many learning as communication rounds, the lesson is the whole of the data."""
+    return pytest.param(prior | keys(lesson=rounds, rounds=rounds, **short), contested, id=name)
+
+
+@pytest.mark.parametrize(
+    ("settings", "contested"),
+    [
+        history("shared-one-feature", 135, access="shared", roles=["one_feature"]),
+        history("unshared-one-feature", 135, roles=["one_feature"]),
+        history("shared-mixed", 135, access="shared"),
+        history("unshared-mixed", 135),
+        history("unshared-mixed-last", 135, contested=False),
+        history("bottleneck-45", 45),
+        history("bottleneck-27", 27, access="shared", initial_language="compositional"),
+        history("bottleneck-18-even", 18, prior=EVEN_MASSES, initial_language="holistic"),
+        history("bottleneck-9-even", 9, prior=EVEN_MASSES),
+        history("bottleneck-9-last", 9, contested=False),
+        history("holistic-even", 60, prior=EVEN_MASSES, initial_language="holistic"),
+        history("coding-length", 27, prior=PRIORS["coding_length"], initial_language="holistic"),
+        history("compressibility", 18, prior=PRIORS["compressibility"]),
+        history("egocentric", 36, prior=EVEN_MASSES, egocentrism=0.4),
+    ],
+)
+def test_real_histories_against_all_387_million_languages(settings, contested):
+    scenario, setup = twins(
+        settings | keys(model="context", features=[3, 3], generations=40, chains=2)
+    )
+    simulation, space = Simulation(scenario), setup.space
+    chain, generation, listener = closest_contest(simulation) if contested else (1, 40, 1)
+    replay, agent, rounds = simulation.chain(chain), Agent(scenario), []
+    lesson = Counter(pair_of(played, space) for played in replay.rounds(generation - 1))
+    agent.learn(named(lesson, space))
+    for played in replay.rounds(generation):
+        if played.listener == listener:
+            agent.hear(played.signal, played.guess, played.context, played.success)
+            signal, guess = space.signals.index(played.signal), space.meanings.index(played.guess)
+            rounds.append((context_of(played.context, space), signal, guess, played.success))
+    assert_close(
+        large.shares_after_rounds(setup, lesson, rounds),
+        run=replay.beliefs(generation)[listener - 1].shares,
+        agent=agent.beliefs().shares,
+    )
+
+
+@cases(**{name: PRIORS[name] for name in ("class_mass", "coding_length_simlang")})
+@pytest.mark.parametrize("features", [[3, 3], [2, 2, 2], [3, 4], [4, 4]], ids=str)
+def test_real_histories_of_the_course_model(settings, features):
+    """Agents who stay, and take no lessons, know only what the replay shows that they heard."""
+    life = keys(model="simlang", features=features, turnover=False, lesson=0, generations=8)
+    scenario, setup = twins(settings | life | keys(rounds=8, error=0.2))
+    replay, heard = Simulation(scenario).chain(1), Counter()
+    for generation in range(1, 9):
+        heard.update(pair_of(r, setup.space) for r in replay.rounds(generation) if r.listener == 1)
+        if generation in (1, 3, 8):
+            exact = large.shares_of(large.totals_after_pairs(setup, heard))
+            assert_close(exact, run=replay.beliefs(generation)[0].shares)
+
+
+@pytest.mark.parametrize(
+    ("prior", "features"),
+    [
+        (name, features)
+        for name in ("thesis", "class_mass", "coding_length", "compressibility")
+        for features in ([3, 3], [4, 4])
+        if (name, features) != ("compressibility", [4, 4])
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize(
+    "seen",
+    [{}, {(0, 0): 1, (1, 1): 1}, {(0, 0): 2, (1, 1): 2, (4, 4): 1, (5, 5): 2, (8, 1): 1}],
+    ids=["no data", "two pairs", "eight pairs"],
+)
+def test_little_or_no_data(prior, features, seen):
+    settings = PRIORS.get(prior, THESIS_MASSES) | keys(model="simlang", features=features)
+    scenario, setup = twins(settings)
+    if prior == "compressibility":
+        totals = large.brute_force_totals(setup, large.learning_factors(setup, seen))
+    else:
+        totals = large.totals_after_pairs(setup, seen)
+    agent, table = Agent(scenario), named(seen, setup.space)
+    agent.learn(table)
+    assert_close(
+        large.shares_of(totals), agent=agent.beliefs().shares, infer=infer(scenario, table).shares
+    )

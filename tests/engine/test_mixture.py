@@ -1,0 +1,238 @@
+"""The mixture model against exact sums over seatings, and against a plain Gibbs chain."""
+
+from copy import deepcopy
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from langevo_engine import Agent, Simulation, infer
+from tests.engine.following import Follower, context_of, lesson_between, pair_of
+from tests.engine.harness import (
+    FLAT,
+    PRIORS,
+    assert_mean,
+    assert_metrics,
+    cases,
+    chain_means,
+    entry,
+    gaps_between,
+    keys,
+    posterior_of,
+    run,
+    scenario_of,
+    twins,
+)
+from tests.engine.tally import Tally
+from tests.oracle import mixture
+from tests.oracle.learners import Learner
+from tests.oracle.spaces import CLASSES, class_shares
+
+# So low a concentration seats everyone at one table, and the sampler's answers become exact.
+ONE_TABLE = keys(model="mixture", concentration=1e-12, error=0.2, ambiguity_penalty=1.5)
+HISTORY = [
+    ("00", ["00"], "ab"),
+    ("11", ["11"], "ba"),
+    ("01", ["00", "01", "11"], "ab"),
+    ("00", ["00", "01", "10"], "bb"),
+    ("10", ["01", "10", "11"], "aa"),
+    ("11", ["00", "10", "11"], "aa"),
+    ("01", ["01"], "ab"),
+]
+
+
+class Rememberer(Learner):
+    """A mixture agent whose observations all share one table."""
+
+    def __init__(self, setup):
+        super().__init__(setup)
+        self.log_prior, self.memory = self.log_weights, []
+
+    def store(self, setup, topic, context, signal):
+        seen = mixture.observation(setup, topic, context, signal)
+        self.memory = [*self.memory, seen][-setup["learning.memory"] :]
+        self.log_weights = self.log_prior + sum(self.memory)
+
+
+class MixtureFollower(Follower):
+    """For lessons of one agent's productions in full, and memories that drop lessons whole."""
+
+    def new_agent(self):
+        return Rememberer(self.now)
+
+    def pass_on(self, rounds):
+        self.data = [[pair_of(r, self.space) for r in rounds if r.speaker == n] for n in (1, 2)]
+
+    def teach(self):
+        offered = [list(self.data.elements())] if self.generation == 1 else self.data
+        if not self.now["learning.rounds"] or (
+            self.generation > 1 and not self.now["learning.retrain"]
+        ):
+            offered = [[]]
+        found = [posterior_of(beliefs, self.space) for beliefs in self.after_learning()]
+        fitting = {}
+        for teacher, lesson in enumerate(offered):
+            agents = deepcopy(self.agents)
+            for topic, signal in lesson:
+                for agent in agents:
+                    agent.store(self.now, topic, [topic], signal)
+            expected = np.array([agent.posterior() for agent in agents]) * np.sign(found)
+            if np.allclose(found, expected, rtol=0, atol=self.tolerance):
+                fitting[teacher] = agents
+        assert fitting, "the agents did not both learn one teacher's productions"
+        teacher, self.agents = fitting.popitem()
+        if len(offered) == 2 and not fitting:
+            self.tally.add("teacher", [1, 1], teacher)
+
+    def play(self, played):
+        assert played.round == 1 or played.speaker == self.last_listener
+        assert {played.speaker, played.listener} == {1, 2}
+        self.last_listener = played.listener
+        speaker, listener = self.agents[played.speaker - 1], self.agents[played.listener - 1]
+        (topic, signal), context = (
+            pair_of(played, self.space),
+            context_of(played.context, self.space),
+        )
+        contexts = list(
+            combinations(range(self.space.size), self.now["communication.context_size"])
+        )
+        self.tally.add("context", [1] * len(contexts), contexts.index(context))
+        self.tally.add("topic", [1] * len(context), context.index(topic), context)
+        row = self.draw_language("speaker's language", speaker.posterior(), played.speaker_language)
+        language = self.languages[row]
+        situation = (language[topic], sum(language[list(context)] == language[topic]))
+        chances = mixture.signal_chances(language, topic, context, self.now)
+        self.tally.add("signal", chances, signal, situation)
+        success = self.guess_literally(played, listener, context)
+        listener.store(self.now, topic, context, signal)
+        return success
+
+
+def assert_followed(settings):
+    data = [["00", "aa", 1], ["01", "ba", 1], ["11", "ba", 1]]
+    usual = ONE_TABLE | keys(initial_data=data, lesson=3, rounds=6, generations=5)
+    assert MixtureFollower(usual | settings, tolerance=1e-8).follow().misfits() == {}
+
+
+@cases(
+    chain={},
+    printed=keys(likelihood="printed"),
+    no_penalty=keys(ambiguity_penalty=0),
+    dyad=keys(turnover=False, memory=9),
+    no_retraining=keys(turnover=False, retrain=False, memory=7, lesson=0),
+    first_training_only=keys(turnover=False, retrain=False),
+    forgetful=keys(turnover=False, lesson=0, memory=1),
+    pairs=keys(context_size=2),
+    alone=keys(context_size=1),
+    everything=keys(context_size=4),
+    no_sweeps=keys(sweeps=0),
+    two_by_three=keys(features=[2, 3], generations=2, sweeps=1),
+    steps=keys(
+        turnover=False, memory=9, schedule=[entry(2, error=0.4), entry(4, ambiguity_penalty=0)]
+    ),
+    ramps=keys(turnover=False, memory=12, schedule=[entry(1, 5, error=0.5, ambiguity_penalty=0.5)]),
+    rounds=keys(schedule=[entry(2, rounds=10), entry(3, lesson=5)]),
+    turnover=keys(schedule=[entry(3, turnover=False, error=0.3), entry(5, turnover=True)]),
+    **PRIORS,
+)
+def test_chains_at_one_table(settings):
+    assert_followed(settings)
+
+
+def test_every_draw_has_the_right_distribution():
+    assert_followed(keys(generations=250))
+
+
+def test_founding_data_is_literal_speech_about_uniform_topics():
+    language = [3, 0, 0, 1]
+    start = keys(initial_language=["bb", "aa", "aa", "ab"], lesson=3, rounds=2)
+    scenario, setup = twins(ONE_TABLE | FLAT | start)
+    simulation, tally = Simulation(scenario, 1), Tally()
+    for chain in range(1, 201):
+        first, second = simulation.chain(chain).beliefs(1, after_round=0, languages=256)
+        assert_metrics(first.metrics, second.metrics)
+        lesson = lesson_between(np.ones(256), posterior_of(first, setup.space), setup)
+        assert lesson.total() == 3
+        for topic, signal in lesson.elements():
+            tally.add("topic", [1] * 4, topic)
+            tally.add("slip", [0.8, 0.2], int(signal != language[topic]))
+    assert tally.misfits() == {}
+
+
+@cases(
+    defaults={},
+    printed=keys(likelihood="printed"),
+    many_tables=keys(concentration=3.0),
+    tiny_error=keys(error=1e-9),
+    smallest_error=keys(error=1e-30, ambiguity_penalty=50),
+    short_memory=keys(memory=4, concentration=1.0),
+    class_weights=PRIORS["class_weights"],
+    weight_of_0=FLAT | {"prior.weights": FLAT["prior.weights"] | {"hybrid": 0}},
+    changing=keys(turnover=False, schedule=[entry(1, 7, error=0.5, ambiguity_penalty=0)]),
+)
+def test_the_sampler_finds_the_exact_posterior(settings):
+    scenario, setup = twins(keys(model="mixture") | settings)
+    agent, space, seen = Agent(scenario), setup.space, []
+    for agent.generation, (topic, context, signal) in enumerate(HISTORY, 1):
+        agent.hear(signal, topic, context)
+        numbers = (
+            space.meanings.index(topic),
+            context_of(context, space),
+            space.signals.index(signal),
+        )
+        seen.append(mixture.observation(setup.at(agent.generation), *numbers))
+    exact = mixture.exact_predictive(setup, seen[-setup["learning.memory"] :])
+    batches = [agent.beliefs(draws=40).shares for _ in range(25)]
+    for name, share in class_shares(space, exact).items():
+        assert_mean([batch[name] for batch in batches], share, slack=1e-4)
+
+
+def test_infer_finds_the_exact_posterior():
+    scenario, setup = twins(keys(model="mixture"))
+    seen = [
+        mixture.observation(setup, m, [m], u) for m, u in [(0, 0), (0, 0), (0, 3), (1, 1), (2, 2)]
+    ]
+    found = infer(scenario, [("00", "aa", 2), ("00", "bb", 1), ("01", "ab", 1), ("10", "ba", 1)])
+    exact = class_shares(setup.space, mixture.exact_predictive(setup, seen))
+    # Four standard errors of 5,000 draws that each vary by less than 0.2.
+    assert_metrics(found.shares, exact, tolerance=0.012)
+
+
+@pytest.mark.parametrize("error", [0.05, 1e-9])
+def test_a_memory_of_2000_neither_underflows_nor_sticks(error):
+    scenario = scenario_of(keys(model="mixture", memory=2_000, error=error, sweeps=5))
+    agent, meanings = Agent(scenario), scenario.space.meanings
+    old, new = ("aa", "ab", "ba", "bb"), ("bb", "aa", "ab", "ba")
+    agent.learn(list(zip(meanings, old, strict=True)) * 500)
+    language, chance = agent.beliefs().likeliest[0]
+    assert (language.signals, chance) == (old, pytest.approx(1, abs=0.002))
+    agent.learn(list(zip(meanings, new, strict=True)) * 150)
+    listed = agent.beliefs(languages=256, draws=10).likeliest
+    # Pairs reveal how often each meaning takes each signal, though not in which languages.
+    slip, share = error / 3, 0.3
+    for meaning, signal in enumerate(new):
+        found = sum(chance for language, chance in listed if language.signals[meaning] == signal)
+        assert found == pytest.approx((share - slip) / (1 - error - slip), abs=0.05)
+    agent.learn(list(zip(meanings, new, strict=True)) * 350)
+    language, chance = agent.beliefs(draws=10).likeliest[0]
+    assert (language.signals, chance) == (new, pytest.approx(1, abs=0.002))
+
+
+@pytest.mark.slow
+@cases(
+    chain=keys(lesson=3),
+    more_lessons_than_productions=keys(lesson=6, concentration=1.0),
+    dyad=keys(lesson=4, turnover=False, likelihood="printed"),
+)
+def test_whole_chains_match_a_plain_gibbs_chain(settings):
+    settings = settings | keys(model="mixture", rounds=8, memory=8, sweeps=1, generations=3)
+    settings |= keys(initial_language=["aa", "ab", "bb", "ba"], chains=4_000)
+    random, setup = np.random.default_rng(1), twins(settings)[1]
+    plain = [list(mixture.run_chain(setup, 3, random))[1:] for _ in range(300)]
+    expected = {
+        name: [np.mean([row[name] for row in rows]) for rows in plain]
+        for name in (*CLASSES, "success")
+    }
+    worst = gaps_between(chain_means(run(settings), 2, 3), expected, slack=0)[0]
+    print("\nworst gap, as a share of its tolerance: {:.2f} ({:.4f} in {})".format(*worst))
+    assert worst[0] <= 1
