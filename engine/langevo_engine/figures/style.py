@@ -112,7 +112,7 @@ class Sheet:
 
     def legend(self, title: str = "") -> None:
         """One legend under all the panels."""
-        entries = {}
+        entries: dict[str, Any] = {}
         for axes in self.panels:
             handles, labels = axes.get_legend_handles_labels()
             entries |= dict(zip(labels, handles, strict=True))

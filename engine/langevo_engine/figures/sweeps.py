@@ -24,6 +24,7 @@ from langevo_engine.figures.style import (
     quantity_of,
     unit_scale,
 )
+from langevo_engine.figures.trajectories import Line
 from langevo_engine.files.saved_sweep import SavedSweep, is_logarithmic, is_numeric, value_label
 from langevo_engine.metrics import Metric
 from langevo_engine.palette import CLASS_COLOURS
@@ -31,6 +32,7 @@ from langevo_engine.summary import Interval
 
 _MOST_TICKS = 8
 _MOST_WORDS = 30
+_MOST_MARKERS = 40
 
 
 def sweep_lines(
@@ -38,7 +40,6 @@ def sweep_lines(
 ) -> Figure:
     """A line for each metric, or else for each value of `by`. Other keys make panels."""
     values = sweep.values[x]
-    places = values if is_numeric(values) else list(range(len(values)))
     if by and len(sweep.values[by]) > limits.FIGURE_LINES:
         raise InputError(
             f"has more than {limits.FIGURE_LINES} values to draw. Use --kind heatmap.", by
@@ -51,8 +52,7 @@ def sweep_lines(
         for shown in rows:
             for heading, part in parts:
                 axes = next(panels)
-                for label, band, colour in _lines(part, shown, x, by):
-                    _draw_line(axes, places, band, colour, label, joined=is_numeric(values))
+                _draw_lines(axes, values, _lines(part, shown, x, by))
                 _scale(axes, values)
                 unit_scale(axes)
                 heading = f"{shown[0].label}\n{heading}".strip() if by else heading
@@ -67,36 +67,34 @@ def _columns(sweep: SavedSweep, drawn: list[str | None], rows: int) -> int | Non
     return counts[-1] if len(counts) + (rows > 1) > 1 and counts[-1] <= 6 else None
 
 
-def _lines(
-    sweep: SavedSweep, metrics: Sequence[Metric], x: str, by: str | None
-) -> list[tuple[str, Interval, str]]:
+def _lines(sweep: SavedSweep, metrics: Sequence[Metric], x: str, by: str | None) -> list[Line]:
     if by is None:
         colours = zip(metrics, colours_of(metrics), strict=True)
-        return [(metric.label, sweep.grid(metric.name, [x]), colour) for metric, colour in colours]
+        return [Line(m.label, sweep.grid(m.name, [x]), colour) for m, colour in colours]
     values, grid = sweep.values[by], sweep.grid(metrics[0].name, [by, x])
     shades = [to_hex(c) for c in colormaps["plasma"](np.linspace(0, 0.8, len(values)))]
     distinct = not is_numeric(values) and len(values) <= len(OTHER_COLOURS)
     return [
-        (value_label(value), Interval(*(part[index] for part in grid)), colour)
+        Line(value_label(value), Interval(*(part[index] for part in grid)), colour)
         for index, (value, colour) in enumerate(
             zip(values, OTHER_COLOURS if distinct else shades, strict=False)
         )
     ]
 
 
-def _draw_line(
-    axes: Axes, x: list[Any], band: Interval, colour: str, label: str, joined: bool
-) -> None:
-    """Words have no order and nothing between them, so their points are not joined."""
-    places = np.array(x, float)
-    if joined and len(x) > 1:
-        axes.fill_between(places, band.low, band.high, color=colour, alpha=0.22, linewidth=0)
-    else:
-        axes.vlines(places, band.low, band.high, color=colour, linewidth=0.9)
-    marker, line = "o" * (len(x) <= 40 or not joined), "-" * joined
-    axes.plot(
-        places, band.mean, color=colour, marker=marker, ms=3, ls=line, label=legend_label(label)
-    )
+def _draw_lines(axes: Axes, values: list[Any], lines: list[Line]) -> None:
+    """Words have nothing between them, so their points stand side by side and are not joined."""
+    numeric = is_numeric(values)
+    joined = numeric and len(values) > 1
+    for index, (label, band, colour) in enumerate(lines):
+        shift = 0.6 * ((index + 0.5) / len(lines) - 0.5)
+        x = np.array(values, float) if numeric else np.arange(len(values)) + shift
+        if joined:
+            axes.fill_between(x, band.low, band.high, color=colour, alpha=0.22, linewidth=0)
+        else:
+            axes.vlines(x, band.low, band.high, color=colour, linewidth=0.9)
+        shape = "-" * joined + "o" * (len(values) <= _MOST_MARKERS or not joined)
+        axes.plot(x, band.mean, shape, color=colour, markersize=3, label=legend_label(label))
 
 
 def _scale(axes: Axes, values: list[Any]) -> None:

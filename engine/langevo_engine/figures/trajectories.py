@@ -72,7 +72,7 @@ def trajectory_figure(
 def _draw(axes: Axes, panel: Panel) -> None:
     last = max(len(line.band.mean) for line in panel.lines)
     for label, band, colour in panel.lines:
-        generations = np.arange(len(band.mean)) + 1
+        generations = np.arange(1.0, len(band.mean) + 1)
         x, mean, low, high = (_binned(part) for part in (generations, *band))
         axes.fill_between(x, low, high, color=colour, alpha=0.22, linewidth=0)
         axes.plot(x, mean, color=colour, label=legend_label(label), marker="o" * (len(x) == 1))

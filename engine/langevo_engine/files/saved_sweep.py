@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import product
 from math import prod
 from pathlib import Path
@@ -26,7 +25,7 @@ from langevo_engine.sweeps.grid import Grid, value_text
 @dataclass(frozen=True, eq=False)
 class SavedSweep:
     path: Path  # of the summary
-    keys: tuple[str, ...]
+    values: dict[str, list[Any]]  # by key: numbers in rising order, or text in the order given
     metrics: tuple[Metric, ...]
     summary: pl.DataFrame  # the keys, each metric's _mean, _low and _high, and the cell's number
     plan: Grid | None  # None if the summary has been taken out of its folder
@@ -36,11 +35,9 @@ class SavedSweep:
     def title(self) -> str:
         return self.plan.base.title if self.plan else ""
 
-    @cached_property
-    def values(self) -> dict[str, list[Any]]:
-        """Each key's values: numbers in rising order, or else text in the order given."""
-        found = {key: self.summary[key].unique(maintain_order=True).to_list() for key in self.keys}
-        return {key: sorted(each) if is_numeric(each) else each for key, each in found.items()}
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(self.values)
 
     @property
     def varied(self) -> tuple[str, ...]:
@@ -81,7 +78,7 @@ class SavedSweep:
 
     def where(self, fixed: Mapping[str, Any]) -> "SavedSweep":
         """The part of the sweep in which some keys have these values."""
-        rows = self.summary
+        chosen = {}
         for name, wanted in fixed.items():
             key = self.key_named(name)
             values = self.values[key]
@@ -93,10 +90,15 @@ class SavedSweep:
                 labels = ", ".join(map(value_label, values[:20]))
                 problem = f"is never {brief(wanted)}. Choose from: {labels}."
                 raise InputError(problem, key, str(self.path))
-            rows = rows.filter(rows[key] == found[0])
-        if rows.is_empty():
-            raise InputError("has no row with those values together.", source=str(self.path))
-        return replace(self, summary=rows)
+            chosen[key] = found[0]
+        return self._part(chosen)
+
+    def _part(self, fixed: Mapping[str, Any]) -> "SavedSweep":
+        rows = self.summary
+        for key, value in fixed.items():
+            rows = rows.filter(rows[key] == value)
+        values = self.values | {key: [value] for key, value in fixed.items()}
+        return replace(self, values=values, summary=rows)
 
     def parts(self, drawn: Sequence[str]) -> list[tuple[str, "SavedSweep"]]:
         """With a heading, one part for each combination of the keys that are not drawn."""
@@ -109,12 +111,8 @@ class SavedSweep:
         parts = []
         for values in product(*(self.values[key] for key in others)):
             fixed = dict(zip(others, values, strict=True))
-            rows = self.summary.filter(True, *(self.summary[k] == v for k, v in fixed.items()))
-            part = replace(self, summary=rows)
-            # Every part keeps the whole's axes, even if rows were deleted.
-            part.__dict__["values"] = self.values | {key: [fixed[key]] for key in others}
             heading = (f"{self._short(k)} = {value_label(v)}" for k, v in fixed.items())
-            parts.append(("\n".join(heading), part))
+            parts.append(("\n".join(heading), self._part(fixed)))
         return parts
 
     def _short(self, key: str) -> str:
@@ -188,21 +186,22 @@ def read_sweep(path: Path, rows: pl.DataFrame) -> SavedSweep:
             counts(rows, CELL),
         ]
     )
-    if (
-        again := rows.filter(~summary.select(pl.struct(keys)).to_series().is_first_distinct())
-    ).height:
+    first = summary.select(pl.struct(keys).is_first_distinct()).to_series()
+    if (again := rows.filter(~first)).height:
         raise InputError(
             f"repeats an earlier row's {' and '.join(keys)}. If a spreadsheet rounded them, "
             "show more decimals before saving.",
             f"line {again[LINE][0]}",
         )
-    sweep = SavedSweep(path, keys, metrics, summary.sort(CELL), plan, ())
-    size = prod(map(len, sweep.values.values()))
+    summary = summary.sort(CELL)
+    found = {key: summary[key].unique(maintain_order=True).to_list() for key in keys}
+    values = {key: sorted(each) if is_numeric(each) else each for key, each in found.items()}
+    size = prod(map(len, values.values()))
     if size > limits.SWEEP_CELLS:
         raise InputError(f"is not a grid over {', '.join(keys)}. Remove the columns you added.")
     if summary.height < (whole := len(plan) if plan else size):
         notices.append(f"{path} is partial: it has {summary.height:,} of {whole:,} cells.")
-    return replace(sweep, notices=tuple(notices))
+    return SavedSweep(path, values, metrics, summary, plan, tuple(notices))
 
 
 def _plan_beside(path: Path) -> tuple[Grid | None, list[str]]:
