@@ -77,7 +77,7 @@ class Batch:
         start = model.scenario.population
         founders = np.zeros(self.count, np.int64)
         if isinstance(start.initial_language, str):
-            families = families_of(space)
+            families = families_of(space.features, space.word_order)
             even = np.ones((len(families.shapes), space.size, space.size))
             wanted, key = CLASSES.index(start.initial_language), (self._seed, self.first)
             draw = compiled(draw_founders)

@@ -38,6 +38,7 @@ def printable(text: str) -> str:
 def brief(value: object) -> str:
     """A value as quoted in a message, cut short if it is long."""
     text = f'"{value}"' if isinstance(value, str) else str(value)
+    text = text.replace("\n", " ")
     return text if len(text) <= 60 else text[:57] + "..."
 
 

@@ -11,6 +11,7 @@ from shutil import get_terminal_size
 from langevo_tui.cli.exits import say
 
 _REDRAW_SECONDS = 0.1
+_LOG_SECONDS = 30  # between plain lines, when nobody is watching a terminal
 _BAR = 24
 
 
@@ -28,17 +29,21 @@ class _Line(logging.Handler):
         say(record.getMessage())
 
     def update(self, done: int) -> None:
-        now = time.monotonic()
-        if not done or not sys.stderr.isatty() or now - self._drawn_at < _REDRAW_SECONDS:
+        now, watched = time.monotonic(), sys.stderr.isatty()
+        if not done or now - self._drawn_at < (_REDRAW_SECONDS if watched else _LOG_SECONDS):
             return
-        # The pace is timed from the first sign of work, so compiling does not count.
+        # The pace is timed from the first report, so compiling does not count.
         began, had = self._start = self._start or (now, done)
-        filled, self._drawn_at = _BAR * done // self._total, now
-        text = f"{'█' * filled}{'░' * (_BAR - filled)} {done:,}/{self._total:,} {self._unit}"
+        text, self._drawn_at = f"{done:,}/{self._total:,} {self._unit}", now
         if done > had:
             left = (self._total - done) * (now - began) / (done - had)
             text += f", {timedelta(seconds=round(min(left, 1e9)))} left"
-        self.draw(text[: get_terminal_size().columns - 1])
+        if watched:
+            filled = _BAR * done // self._total
+            text = f"{'█' * filled}{'░' * (_BAR - filled)} {text}"
+            self.draw(text[: get_terminal_size().columns - 1])
+        else:
+            say(text)
 
     def draw(self, text: str) -> None:
         if text or self._shown:

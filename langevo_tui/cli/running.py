@@ -35,7 +35,7 @@ def run(
     workers: options.Workers = None,
     force: options.Force = False,
 ) -> None:
-    """Run a scenario without the app, and print means with 95% intervals."""
+    """Run without the app, and print means with 95% intervals."""
     from pathlib import Path
 
     from langevo_engine.export import replay_path, write_results

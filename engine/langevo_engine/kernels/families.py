@@ -29,12 +29,8 @@ class Families(NamedTuple):
     odds: Floats  # [class, family]: in proportion to size within the class; rows sum to 1 or 0
 
 
-def families_of(space: Space) -> Families:
-    return _families(space.features, space.word_order)
-
-
 @cache
-def _families(features: tuple[int, ...], word_order: str) -> Families:
+def families_of(features: tuple[int, ...], word_order: str) -> Families:
     space = Space.model_validate({"features": features, "word_order": word_order})
     size = space.size
     each, by_feature = tuple(range(size)), list(zip(*space.coordinates, strict=True))

@@ -44,7 +44,10 @@ def prior_rule(prior: Prior, space: Space) -> PriorRule:
     by_class[COMPOSITIONAL] = sum(n * log(n / len(grammar)) for n in Counter(grammar).values())
     longest = space.size * (2 * len(space.features) + 3)
     entropy_terms = [0.0, *(n * log(n) for n in range(1, longest))]
-    return PriorRule(grid, _CODING_LENGTH, floats(by_class), floats(entropy_terms))
+    # A grammar is as short in one word order as in another, whichever class it is counted in.
+    return PriorRule(
+        grid._replace(free_order=True), _CODING_LENGTH, floats(by_class), floats(entropy_terms)
+    )
 
 
 def _compositional_grammar(features: tuple[int, ...], reuse_digits: bool) -> list[str]:
@@ -103,8 +106,10 @@ def log_prior(rule: PriorRule, language: int) -> float:
 
 
 @kernel
-def describe(rule: PriorRule, languages: Ints, classes: Ints, log_priors: Floats) -> None:
+def describe(
+    grid: Grid, rule: PriorRule, languages: Ints, classes: Ints, log_priors: Floats
+) -> None:
     """The class and log prior of each of some languages."""
     for index in range(len(languages)):
-        classes[index] = classify(rule.grid, languages[index])
+        classes[index] = classify(grid, languages[index])
         log_priors[index] = log_prior(rule, languages[index])

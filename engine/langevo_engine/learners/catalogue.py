@@ -8,6 +8,7 @@ import numpy as np
 from langevo_engine.kernels.compiling import compiled
 from langevo_engine.kernels.jit import Floats, Ints
 from langevo_engine.kernels.lanes import padded
+from langevo_engine.kernels.languages import grid_of
 from langevo_engine.kernels.priors import describe, prior_rule
 from langevo_engine.scenario.base import Scenario
 from langevo_engine.scenario.prior import Prior
@@ -35,7 +36,7 @@ class PriorGroup(NamedTuple):
 def describe_languages(languages: Ints, prior: Prior, space: Space) -> tuple[Ints, Floats]:
     """The class and the unnormalised log prior of each language."""
     classes, log_priors = np.empty_like(languages), np.empty(len(languages))
-    compiled(describe)(prior_rule(prior, space), languages, classes, log_priors)
+    compiled(describe)(grid_of(space), prior_rule(prior, space), languages, classes, log_priors)
     return classes, log_priors
 
 

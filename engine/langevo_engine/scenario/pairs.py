@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
@@ -41,7 +42,9 @@ def read_pairs(path: Path, space: Space) -> list[tuple[str, str, int]]:
                 count = 1 if columns.counts is None else _count(cells[columns.counts])
                 counts[meaning, signal] += count
         if not 1 <= counts.total() <= limits.DATA_PAIRS:
-            raise InputError(f"holds {counts.total():,} pairs. Give 1 to {limits.DATA_PAIRS:,}.")
+            raise InputError(
+                f"holds {brief(counts.total())} pairs. Give 1 to {limits.DATA_PAIRS:,}."
+            )
     return [(space.meanings[m], space.signals[u], n) for (m, u), n in sorted(counts.items()) if n]
 
 
@@ -64,9 +67,7 @@ def _find_table(text: str, space: Space) -> tuple[_Columns, Iterator[tuple[int, 
             with blaming(key=f"line {line}"):
                 if columns := _columns([spelling(cell) for cell in cells], space):
                     return columns, rows
-    raise InputError(
-        "has no header row. Start the table with meaning,signal or meaning,signal,count."
-    )
+    raise InputError("has no header row with both meaning and signal. Start the table with one.")
 
 
 def _columns(headings: list[str], space: Space) -> _Columns | None:
@@ -92,6 +93,9 @@ def _columns(headings: list[str], space: Space) -> _Columns | None:
 
 def _count(cell: str) -> int:
     # 1.000 and 1,000 are a thousand in some countries and one in others.
-    if whole := re.fullmatch(r"\+?([0-9]{1,12})(?:[.,](?:0{0,2}|0{4,}))?", cell):
-        return int(whole[1])
-    raise InputError(f"the count {brief(cell)} is not a plain whole number. Write it like 12.")
+    ambiguous = re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", cell)
+    plain = re.sub(r"(?<=\d)\s(?=\d{3}\b)", "", cell).replace(",", ".")
+    with suppress(ValueError):
+        if not ambiguous and float(plain) >= 0 and float(plain).is_integer():
+            return int(float(plain))
+    raise InputError(f"the count {brief(cell)} is not a plain whole number. Write it like 1500.")

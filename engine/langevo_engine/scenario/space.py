@@ -67,6 +67,11 @@ class Space(Section):
         return class_sizes(self.features, self.word_order == "free")
 
     @property
+    def arbitrary_class(self) -> str:
+        """The class of a language with no ambiguity and no structure."""
+        return "holistic" if len(self.features) > 1 else "one_feature_only"
+
+    @property
     def feature_names(self) -> tuple[str, ...]:
         return tuple(self.names or (f"feature {f + 1}" for f in range(len(self.features))))
 

@@ -71,7 +71,7 @@ def _report(
     The last metric is how far apart the two walkers' class shares are, in total variation.
     """
     world, mind, tallies = learner.world, mind_of(learner.minds, agent), learner.tallies
-    grid, effort = world.prior.grid, world.effort
+    grid, effort = world.grid, world.effort
     search(world, mind, ceil(effort * _TRIES_BEFORE_REPORT * grid.size), stream)
     prune(mind)
     for row in range(len(tallies)):

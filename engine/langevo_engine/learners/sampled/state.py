@@ -6,6 +6,7 @@ import numpy as np
 
 from langevo_engine.kernels.families import Families, families_of
 from langevo_engine.kernels.jit import Floats, Ints, Records
+from langevo_engine.kernels.languages import Grid, grid_of
 from langevo_engine.kernels.priors import PriorRule, prior_rule
 from langevo_engine.learners.interface import ROLE_BELIEFS, Shape
 from langevo_engine.scenario.base import Scenario
@@ -63,6 +64,7 @@ class World(NamedTuple):
     """What all agents share."""
 
     effort: float
+    grid: Grid
     prior: PriorRule
     families: Families
     family_odds: Floats
@@ -80,7 +82,8 @@ class SampledLearner(NamedTuple):
 class SampledInference:
     def __init__(self, scenario: Scenario, shape: Shape, strengths: Floats) -> None:
         self._scenario, self._shape, self._strengths = scenario, shape, strengths
-        self._families = families_of(scenario.space)
+        # Some priors favour every word order, even where only one is called compositional.
+        self._families = families_of(scenario.space.features, "free")
         # An agent remembers each kind of round once for each regime that it lives through.
         kinds, phases = shape.observations * shape.roles, scenario.phases
         rounds = [phase.values["communication.rounds"] for phase in phases]
@@ -110,6 +113,7 @@ class SampledInference:
         scenario, shape = self._scenario, self._shape
         world = World(
             scenario.sampler.effort,
+            grid_of(scenario.space),
             prior_rule(scenario.prior, scenario.space),
             self._families,
             self._families.odds.mean(0),

@@ -63,7 +63,7 @@ class MixtureScenario(Scenario):
     @classmethod
     def defaults(cls, space: Space, given: Table) -> Table:
         return {
-            "population.initial_language": "holistic",
+            "population.initial_language": space.arbitrary_class,
             "learning.rounds": 20,
             "communication.rounds": 40,
         }

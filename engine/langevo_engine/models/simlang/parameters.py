@@ -34,7 +34,7 @@ class SimlangScenario(Scenario):
         course_start = space.features == (2, 2)
         return {
             "population.initial_language": (
-                [space.signals[u] for u in (0, 1, 3, 2)] if course_start else "holistic"
+                [space.signals[u] for u in (0, 1, 3, 2)] if course_start else space.arbitrary_class
             ),
             "learning.rounds": 20,
             "communication.rounds": 20,
