@@ -121,7 +121,7 @@ def test_help_and_list_load_no_slow_library():
     for arguments in (["--help"], ["list"]):
         out, imports = langevo(*arguments, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
         assert "run" in out or "unshared-mixed" in out
-        assert not [name for name in ("numpy", "pydantic", "textual", "polars") if name in imports]
+        assert not [name for name in ("numpy", "numba", "textual", "polars") if name in imports]
     assert langevo("--version")[0] == f"langevo {__version__}\n"
 
 
