@@ -61,6 +61,8 @@ def write_results(
             replay.flush()
         summary = _stream(scenario, tables, workers, progress, control)
         for table in filter(None, tables):
+            table.seal()
+        for table in filter(None, tables):
             table.finish()
         if replay:
             replay.finish()

@@ -18,6 +18,7 @@ class TableOutput:
 
     def __init__(self, target: Path | BinaryIO, force: bool) -> None:
         self.file: PendingFile | None = None
+        self._converted: PendingFile | None = None
         self._target, self._force, self._header_size = target, force, 0
         self._columns: dict[str, type] = {}
         self._lock = threading.Lock()
@@ -44,27 +45,27 @@ class TableOutput:
             self._target.write(rows)
             self._target.flush()
 
-    def finish(self) -> None:
+    def seal(self) -> None:
+        """Do all that is slow or may fail, so that a run's files can then be renamed together."""
         if self.file is None:
             return
-        if not self._parquet:
-            self.file.finish()
-            return
-        import polars as pl
+        self.file.flush()
+        if self._parquet:
+            import polars as pl
 
-        self.file.close()
-        parquet = PendingFile(self.file.path, self._force)
-        try:
+            self._converted = PendingFile(self.file.path, self._force)
             rows = pl.scan_csv(self.file.partial, schema=pl.Schema(self._columns), glob=False)
             try:
-                rows.sink_parquet(parquet.partial)
+                rows.sink_parquet(self._converted.partial)
             except pl.exceptions.PolarsError as error:
-                raise OSError(None, str(error), str(parquet.path)) from None
-            parquet.finish()
-        except BaseException:
-            parquet.discard()
-            raise
-        self.file.discard()
+                raise OSError(None, str(error), str(self.file.path)) from None
+            self._converted.flush()
+
+    def finish(self) -> None:
+        if self.file:
+            (self._converted or self.file).finish()
+            if self._converted:
+                self.file.discard()
 
     def abandon(self) -> Path | None:
         """Keep the rows so far, if there are any, and say where."""
@@ -72,6 +73,8 @@ class TableOutput:
             return None
         with self._lock, suppress(OSError):
             self.file.close()
+            if self._converted:
+                self._converted.discard()
             if self.file.size <= self._header_size:
                 self.file.discard()
         return self.file.partial if self.file.partial.exists() else None

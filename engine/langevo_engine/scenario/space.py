@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from math import prod
 from string import ascii_lowercase
@@ -17,6 +17,7 @@ from langevo_engine.errors import InputError, brief, suggest
 from langevo_engine.scenario.section import Loose, Section, Text, Whole
 
 
+@lru_cache(maxsize=1024)
 def spelling(name: str) -> str:
     """What is left of a name when letter case and the marks between its parts are ignored."""
     return re.sub(r"[\s,;/_|-]+", "", unicodedata.normalize("NFKC", name).casefold())
