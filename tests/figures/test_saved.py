@@ -76,6 +76,7 @@ def test_a_resaved_summary_reads_the_same(results, tmp_path, resave):
         ("plain.csv", lambda text: "\udcff" + text, "not UTF-8"),
         ("sweep/summary.csv", lambda text: text.replace("\n0.001,", "\n0.01,"), "rounded"),
         ("sweep/summary.csv", lambda t: european(t).replace(";1000;", ";1.000;"), "thousands"),
+        ("sweep/summary.csv", lambda t: t.replace("\n0.1,", "\n#REF!,", 1), "did not run"),
         ("sweep/summary.csv", lambda text: text.replace("hybrid_low", "x"), "hybrid_low"),
     ],
 )

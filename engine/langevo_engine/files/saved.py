@@ -4,8 +4,9 @@ from pathlib import Path
 
 from langevo_engine.errors import InputError, blaming
 from langevo_engine.files.saved_run import SavedRun, is_run_header, read_run
-from langevo_engine.files.saved_sweep import SavedSweep, is_sweep_header, read_sweep
+from langevo_engine.files.saved_sweep import SavedSweep
 from langevo_engine.files.sheets import read_sheet
+from langevo_engine.files.summaries import is_sweep_header, read_sweep
 from langevo_engine.sweeps.folder import MANIFEST, SUMMARY
 
 __all__ = ["SavedRun", "SavedSweep", "open_saved", "open_sweep"]

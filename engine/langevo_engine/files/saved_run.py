@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from langevo_engine.errors import InputError
 from langevo_engine.export import replay_path
-from langevo_engine.files.sheets import LINE, counts, metric_named, proportions
+from langevo_engine.files.sheets import LINE, counts, metrics_named, proportions
 from langevo_engine.metrics import Metric
 from langevo_engine.scenario.base import Scenario
 from langevo_engine.summary import Interval, across_chains
@@ -66,7 +66,7 @@ def is_run_header(names: list[str]) -> bool:
 def read_run(path: Path, rows: pl.DataFrame) -> SavedRun:
     if "round" in rows.columns:
         raise InputError("is a log of rounds. Give the file that --out wrote.")
-    metrics = tuple(filter(None, map(metric_named, rows.columns)))
+    metrics = metrics_named(rows.columns)
     if not metrics:
         raise InputError("has no column of results, such as compositional. Check its header.")
     partial = bool(re.search(r"\.partial(-\d+)?$", path.stem))

@@ -1,4 +1,4 @@
-"""A sweep, read back from its summary."""
+"""A finished sweep's results, to slice and arrange."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -13,12 +13,11 @@ import polars as pl
 
 from langevo_engine import limits
 from langevo_engine.errors import InputError, brief, suggest
-from langevo_engine.files.sheets import LINE, as_numbers, counts, metric_named, proportions
 from langevo_engine.metrics import Metric
 from langevo_engine.scenario.base import Scenario
 from langevo_engine.scenario.section import keyword
 from langevo_engine.summary import Interval
-from langevo_engine.sweeps.folder import CELL, CHAINS, MANIFEST, SCENARIO, read_manifest
+from langevo_engine.sweeps.folder import CELL, CHAINS, MANIFEST, SCENARIO
 from langevo_engine.sweeps.grid import Grid, value_text
 
 
@@ -154,80 +153,3 @@ def value_label(value: Any) -> str:
     if not isinstance(value, float):
         return value_text(value)
     return re.sub(r"e\+?(-?)0*", r"e\1", f"{value:.0f}" if 100 <= value < 1e5 else f"{value:.4g}")
-
-
-def _metric_of(column: str) -> Metric | None:
-    return metric_named(column.removesuffix("_mean")) if column.endswith("_mean") else None
-
-
-def is_sweep_header(names: list[str]) -> bool:
-    return any(map(_metric_of, names))
-
-
-def read_sweep(path: Path, rows: pl.DataFrame) -> SavedSweep:
-    metrics = tuple(filter(None, map(_metric_of, rows.columns)))
-    results = [f"{metric.name}_{part}" for metric in metrics for part in Interval._fields]
-    if missing := [name for name in results if name not in rows.columns]:
-        raise InputError(f"lacks the column {missing[0]}. Put it back.")
-    if CELL not in rows.columns:
-        raise InputError(f"lacks the column {CELL}. Put it back.")
-    plan, notices = _plan_beside(path)
-    if plan and not set(plan.keys) <= set(rows.columns):
-        plan = None
-    first_result = min(map(rows.columns.index, results))
-    keys = plan.keys if plan else tuple(n for n in rows.columns[1:first_result] if n != CELL)
-    if not keys:
-        raise InputError("has no varied key before its results. Put those columns back.")
-    commas = rows[results[0]].cast(pl.String).str.contains(",", literal=True).any()
-    summary = pl.DataFrame(
-        [
-            *(_key_column(rows, key, "." if commas else ",") for key in keys),
-            *(proportions(rows, name, may_be_empty=True) for name in results),
-            counts(rows, CELL),
-        ]
-    )
-    first = summary.select(pl.struct(keys).is_first_distinct()).to_series()
-    if (again := rows.filter(~first)).height:
-        raise InputError(
-            f"repeats an earlier row's {' and '.join(keys)}. If a spreadsheet rounded them, "
-            "show more decimals before saving.",
-            f"line {again[LINE][0]}",
-        )
-    summary = summary.sort(CELL)
-    found = {key: summary[key].unique(maintain_order=True).to_list() for key in keys}
-    values = {key: sorted(each) if is_numeric(each) else each for key, each in found.items()}
-    size = prod(map(len, values.values()))
-    if size > limits.SWEEP_CELLS:
-        raise InputError(f"is not a grid over {', '.join(keys)}. Remove the columns you added.")
-    if summary.height < (whole := len(plan) if plan else size):
-        notices.append(f"{path} is partial: it has {summary.height:,} of {whole:,} cells.")
-    return SavedSweep(path, values, metrics, summary, plan, tuple(notices))
-
-
-def _plan_beside(path: Path) -> tuple[Grid | None, list[str]]:
-    try:
-        manifest = read_manifest(path.parent)
-        return manifest.grid() if manifest else None, []
-    except InputError as error:
-        return None, [str(error)]
-
-
-def _key_column(rows: pl.DataFrame, key: str, thousands_mark: str) -> pl.Series:
-    cells = rows[key].cast(pl.String)
-    grouped = cells.str.contains(rf"^[1-9]\d{{0,2}}([{thousands_mark}]\d{{3}})+([.,]\d+)?$")
-    if (wrong := rows.filter(grouped.fill_null(True))).height:
-        found = "empty" if wrong[key][0] is None else brief(wrong[key][0])
-        raise InputError(
-            f"{key} is {found}. Give it its value, with no thousands mark.",
-            f"line {wrong[LINE][0]}",
-        )
-    numbers = as_numbers(cells)
-    if not numbers.is_finite().fill_null(False).all():
-        # Spreadsheets write TRUE and FALSE, and an apostrophe marks a cell as text.
-        text = cells.str.replace(r"^'([-=+@])", "$1")
-        return text.replace({"TRUE": "true", "FALSE": "false", "True": "true", "False": "false"})
-    exact = cells.cast(pl.Int64, strict=False)  # seeds have more digits than a float holds
-    if not exact.null_count():
-        return exact
-    whole = (numbers == numbers.floor()).all() and (numbers.abs() < 2**53).all()
-    return numbers.cast(pl.Int64) if whole else numbers

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
 
@@ -105,7 +105,7 @@ def as_numbers(cells: pl.Series) -> pl.Series:
     return numbers
 
 
-def _refuse_first(rows: pl.DataFrame, name: str, wrong: pl.Series, advice: str) -> None:
+def refuse_first(rows: pl.DataFrame, name: str, wrong: pl.Series, advice: str) -> None:
     if wrong.any():
         row = rows.filter(wrong).row(0, named=True)
         found = "is empty" if row[name] is None else f"is {brief(row[name])}"
@@ -115,12 +115,12 @@ def _refuse_first(rows: pl.DataFrame, name: str, wrong: pl.Series, advice: str) 
 def proportions(rows: pl.DataFrame, name: str, may_be_empty: bool = False) -> pl.Series:
     numbers = as_numbers(rows[name])
     wrong = ~numbers.is_between(0, 1).fill_null(False)
-    _refuse_first(
+    refuse_first(
         rows,
         name,
         wrong & rows[name].is_not_null() if may_be_empty else wrong,
-        "and should be a number from 0 to 1. A spreadsheet may have taken the decimal point for "
-        "a thousands mark, or added %. Import the original with the point as the decimal mark.",
+        "and should be a number from 0 to 1. If a spreadsheet added % or took the decimal point "
+        "for a thousands mark, import the original again with the point as the decimal mark.",
     )
     return numbers
 
@@ -131,11 +131,18 @@ def counts(rows: pl.DataFrame, name: str) -> pl.Series:
     if rows[name].dtype == pl.String:  # 1.000 is a thousand in some countries and one in others
         wrong |= rows[name].str.contains(r"[.,]\d{3}$").fill_null(False)
     advice = "and should be a whole number from 1, with no thousands mark. Mend or remove the row."
-    _refuse_first(rows, name, wrong, advice)
+    refuse_first(rows, name, wrong, advice)
     return numbers.cast(pl.Int64)
 
 
-def metric_named(name: str) -> Metric | None:
+def metrics_named(names: Iterable[str]) -> tuple[Metric, ...]:
+    """The metrics among some columns: first those that all models have, in their usual order."""
+    found = list(filter(None, map(_metric_named, names)))
+    common = [metric for metric in COMMON_METRICS if metric in found]
+    return (*common, *(metric for metric in found if metric not in common))
+
+
+def _metric_named(name: str) -> Metric | None:
     """The metric that a column holds, told from its name so that no model need be built."""
     if role := re.fullmatch(r"belief_(\d{1,4})_(.+)", name):
         label = f"role {role[1]}: {role[2].replace('_', '-')}"
