@@ -23,7 +23,7 @@ def replicate(
     paper: Annotated[
         str | None,
         typer.Argument(
-            metavar="[PAPER]", help="nedelcu-2020, smith-2013 or simlang. Default: all three."
+            metavar="PAPER", help="nedelcu-2020, smith-2013 or simlang. Default: all three."
         ),
     ] = None,
     out: Annotated[

@@ -2,19 +2,13 @@
 
 import csv
 import re
-import subprocess
-import sys
 
 import pytest
 
 from langevo_engine import Scenario, replicate, write_report, write_results
 from langevo_engine.replication import drawing
 from langevo_engine.replication.paper import papers
-
-
-def langevo(*arguments):
-    command = [sys.executable, "-m", "langevo_tui", "replicate", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+from tests.commands import langevo
 
 
 def contents(folder):
@@ -29,9 +23,8 @@ def table(path):
 @pytest.fixture(scope="module")
 def everything(tmp_path_factory):
     folder = tmp_path_factory.mktemp("replication") / "new" / "report"
-    done = langevo("--chains", 2, "--seed", 5, "--out", folder)
-    assert done.returncode == 0, done.stderr
-    return folder, " ".join(done.stdout.split())
+    out, _ = langevo("replicate", "--chains", 2, "--seed", 5, "--out", folder)
+    return folder, " ".join(out.split())
 
 
 def test_every_claim_is_printed_and_reported_with_its_verdict(everything):
@@ -94,10 +87,10 @@ def test_files_are_replaced_only_with_force_and_others_are_left(tmp_path):
     for name in ("claims.csv", "notes.txt"):
         (tmp_path / name).write_text("mine")
     before = contents(tmp_path)
-    refused = langevo("simlang", "--out", tmp_path)
-    assert (refused.returncode, refused.stdout, contents(tmp_path)) == (2, "", before)
-    assert "claims.csv: exists already" in refused.stderr
-    assert langevo("simlang", "--chains", 5, "--out", tmp_path, "--force").returncode == 0
+    out, err = langevo("replicate", "simlang", "--out", tmp_path, status=2)
+    assert (out, contents(tmp_path)) == ("", before)
+    assert "claims.csv: exists already" in err
+    langevo("replicate", "simlang", "--chains", 5, "--out", tmp_path, "--force")
     assert len(table(tmp_path / "claims.csv")) == 3
     assert (tmp_path / "notes.txt").read_text() == "mine"
 
@@ -127,7 +120,6 @@ def test_an_interrupted_write_leaves_the_old_report_whole(tmp_path, monkeypatch)
     ],
 )
 def test_bad_input_is_refused_before_any_work(arguments, message):
-    done = langevo(*arguments)
-    assert (done.returncode, done.stdout) == (2, "")
-    assert message in done.stderr
-    assert len(done.stderr.splitlines()) == 1
+    out, err = langevo("replicate", *arguments, status=2)
+    assert (out, len(err.splitlines())) == ("", 1)
+    assert message in err

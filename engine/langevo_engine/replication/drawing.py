@@ -92,7 +92,7 @@ def _prior(figure: Figure, outcomes: Outcomes, title: str) -> Drawing:
         Bar(f"{_number(r)}\n{r.signals}\n{r.languages}", Interval(r.each, nan, nan), r.classes)
         for r in prior_table(outcomes[figure.conditions[0]].summary.scenario).groups
     ]
-    axis = "From the top: prior group, signals used, and languages in the group"
+    axis = "Rows: prior group, its signals, its languages"
     return groups_figure({"": bars}, title, quantity="Probability", axis=axis, log=True)
 
 

@@ -25,11 +25,11 @@ def claims_table(replication: Replication) -> pl.DataFrame:
             "below": each.claim.below if isfinite(each.claim.below) else float("nan"),
             **each.interval._asdict(),
             "verdict": each.verdict,
-            "note": notes(each),
+            "note": notes(each) or None,
         }
         for each in replication.judgements
     ]
-    return _labelled(replication.plan, pl.DataFrame(rows))
+    return _labelled(replication.plan, pl.DataFrame(rows, schema_overrides={"note": pl.String}))
 
 
 def means_table(replication: Replication) -> pl.DataFrame:

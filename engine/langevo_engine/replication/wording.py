@@ -34,7 +34,7 @@ def quantity_text(plan: Plan, judgement: Judgement) -> str:
 
 
 def notes(judgement: Judgement) -> str:
-    widened = "No chain dissented, so the interval is widened to allow for rare ones that would."
+    widened = "The chains all but agree, so the interval is widened to allow for rare exceptions."
     return f"{judgement.claim.note} {widened if judgement.widened else ''}".strip()
 
 
