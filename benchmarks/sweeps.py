@@ -2,10 +2,13 @@
 
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.harness import Finding, langevo, seconds
-from langevo_engine import Scenario, Simulation
+from langevo_engine import Scenario
+from langevo_engine.batch import Batch
+from langevo_engine.workers import worker_count
 
 _CHAINS, _GENERATIONS = 100, 200
 
@@ -18,11 +21,15 @@ def _sweep(folder: Path, *options: object) -> tuple[float, float]:
 
 
 def _bare_engine(cells: int) -> float:
-    """Seconds for as many generations through `Simulation.advance`, which writes nothing."""
-    scenario = Scenario.load("unshared-mixed", {"chains": cells * _CHAINS // 10})
-    Simulation(scenario.with_changes({"chains": 1})).advance()  # compile
-    simulation = Simulation(scenario, keep=False)
-    return seconds(lambda: all(simulation.advance(20).size for _ in range(_GENERATIONS // 2)), 1)
+    """Seconds for the kernel alone, on every core, to play as many generations."""
+    model = Scenario.load("unshared-mixed").build_model()
+    Batch(model, 1, 1).advance(1)  # compile
+
+    def play(cell: int) -> None:
+        Batch(model, cell * _CHAINS + 1, _CHAINS).advance(_GENERATIONS)
+
+    with ThreadPoolExecutor(worker_count()) as pool:
+        return seconds(lambda: list(pool.map(play, range(cells))), repeats=1)
 
 
 def measure() -> Iterator[Finding]:

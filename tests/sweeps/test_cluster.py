@@ -3,11 +3,13 @@
 import logging
 import socket
 import sys
+from functools import partial
 
 import pytest
 
 from langevo_engine import InputError, Sweep
 from langevo_engine.sweeps import cluster as clusters
+from langevo_engine.sweeps import dispatching
 from langevo_engine.sweeps.playing import Task
 
 distributed = pytest.importorskip("distributed")
@@ -58,11 +60,6 @@ def test_an_empty_cluster_is_waited_for_and_a_lost_one_reported(small, tmp_path,
     assert Sweep(small, VARY, out=tmp_path).run().summary.height == 6
 
 
-def test_a_worker_with_another_version_refuses():
-    with pytest.raises(RuntimeError, match=r"not 0\.0\.1"):
-        Task([], 1, False, ("0.0.1", 1)).play()
-
-
 def test_an_unreachable_scheduler_is_named(small, tmp_path, monkeypatch):
     monkeypatch.setattr(clusters, "_CONNECT_SECONDS", 0.3)
     with socket.socket() as closed:
@@ -77,3 +74,9 @@ def test_a_missing_extra_is_named(small, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match="cluster extra"):
         Sweep(small, VARY, out=tmp_path, scheduler="tcp://127.0.0.1:1")
+
+
+def test_a_worker_with_another_version_is_reported(small, tmp_path, monkeypatch):
+    monkeypatch.setattr(dispatching, "Task", partial(Task, engine=("0.0.1", 1)))
+    with local_cluster(1) as cluster, pytest.raises(OSError, match=r"failed .* not 0\.0\.1"):
+        Sweep(small, VARY, out=tmp_path, scheduler=cluster.scheduler_address).write()

@@ -22,7 +22,7 @@ _NOT_TEXT = {".xlsx", ".xls", ".ods", ".numbers", ".gz", ".zip", ".png", ".svg",
 
 
 def read_sheet(path: Path, is_header: Callable[[list[str]], bool]) -> pl.DataFrame:
-    """The rows under the header that are not empty, with their line numbers. CSV stays text."""
+    """The rows under the header that are not empty, with their line numbers. Cells may be text."""
     suffix = path.suffix.lower()
     if suffix in _NOT_TEXT:
         raise InputError("is not a CSV or Parquet file. Save the results as CSV.")
@@ -34,6 +34,8 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool]) -> pl.DataFra
         if not path.is_file():
             raise InputError("is not an ordinary file. Save the results in one.")
         if suffix != ".parquet":
+            if (rows := _read_untouched_run(path)) is not None:
+                return rows
             return _read_csv(path.read_text(encoding="utf-8-sig"), is_header)
         with path.open("rb") as file:
             rows = pl.read_parquet(file)
@@ -57,6 +59,26 @@ def _no_header() -> InputError:
         "has no header row of langevo's. A run's starts chain,generation, and a sweep's has "
         "columns such as compositional_mean."
     )
+
+
+def _read_untouched_run(path: Path) -> pl.DataFrame | None:
+    """Runs can be huge, and numbers take a fraction of the time and memory that text does."""
+    with path.open("rb") as file:
+        if not re.fullmatch(rb"chain,generation(,[a-z0-9_]+)+\n", header := file.readline(2**20)):
+            return None
+    names = header.decode().strip().split(",")
+    schema = {name: pl.Int64 if name in names[:2] else pl.Float64 for name in names}
+    if len(schema) < len(names):
+        return None
+    try:
+        with path.open("rb") as file:
+            return _filled(pl.read_csv(file, schema=schema).with_row_index(LINE, 2))
+    except pl.exceptions.PolarsError:
+        return None
+
+
+def _filled(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.filter(pl.any_horizontal(pl.exclude(LINE).is_not_null()))
 
 
 def _read_csv(text: str, is_header: Callable[[list[str]], bool]) -> pl.DataFrame:
@@ -93,8 +115,7 @@ def _rows(text: str, separator: str, headings: list[str], first_line: int) -> pl
             "with semicolons.",
             f"line {spilt[LINE][0]}",
         )
-    filled = rows.filter(pl.any_horizontal(pl.exclude(LINE).is_not_null()))
-    return filled[[LINE, *filter(None, headings)]]
+    return _filled(rows)[[LINE, *filter(None, headings)]]
 
 
 def as_numbers(cells: pl.Series) -> pl.Series:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -63,8 +63,9 @@ def _prepare(folder: Path, manifest: Manifest, force: bool) -> None:
         obstacle = _difference(stored, manifest)
     else:
         # A sweep that was killed as it began leaves only a partial manifest.
-        taken = (path for path in _own_files(folder) if _PARTIAL.sub("", path.name) != MANIFEST)
-        obstacle = next((f"already holds {path.relative_to(folder)}" for path in taken), "")
+        found = (*folder.glob(TRAJECTORIES), *_own_files(folder))
+        taken = [path.name for path in found if _PARTIAL.sub("", path.name) != MANIFEST]
+        obstacle = f"already holds {taken[0]}" if taken else ""
     if obstacle and not force:
         raise InputError(
             f"{obstacle}. Choose another folder, or use --force to replace what is there.",
@@ -73,10 +74,11 @@ def _prepare(folder: Path, manifest: Manifest, force: bool) -> None:
     for path in _own_files(folder):
         if obstacle or _PARTIAL.search(path.name):
             path.unlink()
+    if obstacle:
+        with suppress(OSError):  # unless other files are in it
+            (folder / TRAJECTORIES).rmdir()
     write_missing(folder / MANIFEST, [manifest.text().encode()])
     write_missing(folder / SCENARIO, [_scenario_toml(manifest).encode()])
-    if obstacle and (folder / TRAJECTORIES).is_dir() and not any((folder / TRAJECTORIES).iterdir()):
-        (folder / TRAJECTORIES).rmdir()
 
 
 def _own_files(folder: Path) -> Iterator[Path]:
