@@ -32,9 +32,7 @@ def pairs_of(language, count):
 @pytest.mark.parametrize("features", [[2, 2], [3]])
 @cases(**{name: prior for name, prior in PRIORS.items() if name != "class_mass"})
 def test_infer_gives_the_posterior_of_a_table(settings, model, features):
-    scenario, setup = twins(
-        settings | keys(model=model, features=features, initial_language="hybrid")
-    )
+    scenario, setup = twins(settings | keys(model=model, features=features))
     space, counts = setup.space, Counter({(0, 1): 2, (0, 2): 1, (2, 2): 3})
     learner = new_learner(setup)
     learner.learn(counts, setup["error"])

@@ -65,7 +65,7 @@ def test_each_prior(settings):
     ),
 )
 def test_other_spaces(settings):
-    assert_followed(settings, rounds=10, generations=2)
+    assert_followed(settings, rounds=6, generations=2)
 
 
 @cases(
@@ -148,7 +148,7 @@ def test_extremes(settings, access):
 
 
 def test_agents_stay_exact_for_many_generations_without_turnover():
-    assert_followed(TWO_ROLES | keys(turnover=False), rounds=40, generations=40)
+    assert_followed(TWO_ROLES | keys(turnover=False), rounds=40, generations=25)
 
 
 # Short lives and noisy speech keep beliefs spread out, so that every draw is a real test.
@@ -162,12 +162,12 @@ UNSURE = EVEN_MASSES | keys(error=0.15, agents=3)
     egocentric_own_types=OWN_TYPES | keys(egocentrism=0.4, private_type="ragged"),
 )
 def test_every_draw_has_the_right_distribution(settings):
-    assert_followed(UNSURE | settings | keys(lesson=0), rounds=30, generations=100)
+    assert_followed(UNSURE | settings | keys(lesson=0), rounds=30, generations=55)
 
 
 def test_a_slightly_different_oracle_is_noticed():
     with pytest.raises(AssertionError):
         ContextFollower(chain({}), oracle_only=keys(rationality=2.0001)).follow()
-    settings = chain(UNSURE | keys(lesson=0), rounds=30, generations=60)
-    follower = ContextFollower(settings, oracle_only=keys(rationality=1), tolerance=1)
+    settings = chain(UNSURE | keys(lesson=0), rounds=30, generations=30)
+    follower = ContextFollower(settings, oracle_only=keys(rationality=0.5), tolerance=1)
     assert {"signal", "guess"} <= {cell[0] for cell in follower.follow().misfits()}

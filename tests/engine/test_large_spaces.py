@@ -11,8 +11,6 @@ from tests.engine.harness import EVEN_MASSES, PRIORS, cases, keys, twins
 from tests.oracle import large
 from tests.oracle.spaces import CLASSES
 
-pytestmark = pytest.mark.slow
-
 LIMIT = 0.02  # in total variation
 # Spelt out for the oracle: at 3×3 this is the context model's default.
 THESIS_TOTALS = np.array([4 * 3e6, 24 * 3e4, 8 * 200, 204 * 1, 16 * 0.5])
@@ -56,6 +54,7 @@ def history(name, rounds, contested=True, prior=THESIS_MASSES, **short):
     return pytest.param(prior | keys(lesson=rounds, rounds=rounds, **short), contested, id=name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "contested"),
     [
@@ -72,6 +71,7 @@ def history(name, rounds, contested=True, prior=THESIS_MASSES, **short):
         history("holistic-even", 60, prior=EVEN_MASSES, initial_language="holistic"),
         history("coding-length", 27, prior=PRIORS["coding_length"], initial_language="holistic"),
         history("compressibility", 18, prior=PRIORS["compressibility"]),
+        history("keen", 27, prior=EVEN_MASSES, rationality=10, error=0.01),
         history("egocentric", 36, prior=EVEN_MASSES, egocentrism=0.4),
     ],
 )
@@ -96,6 +96,7 @@ def test_real_histories_against_all_387_million_languages(settings, contested):
     )
 
 
+@pytest.mark.slow
 @cases(**{name: PRIORS[name] for name in ("class_mass", "coding_length_simlang")})
 @pytest.mark.parametrize("features", [[3, 3], [2, 2, 2], [3, 4], [4, 4]], ids=str)
 def test_real_histories_of_the_course_model(settings, features):
@@ -110,6 +111,13 @@ def test_real_histories_of_the_course_model(settings, features):
             assert_close(exact, run=replay.beliefs(generation)[0].shares)
 
 
+@pytest.mark.parametrize("features", [[3, 3], [4, 4]], ids=str)
+def test_walkers_cross_between_huge_classes_and_tiny_heavy_ones(features):
+    scenario, setup = twins(PRIORS["class_mass"] | keys(model="simlang", features=features))
+    assert_close(setup["prior.masses"], infer=infer(scenario, []).shares)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("prior", "features"),
     [

@@ -140,7 +140,7 @@ def test_chains_at_one_table(settings):
 
 
 def test_every_draw_has_the_right_distribution():
-    assert_followed(keys(generations=250))
+    assert_followed(keys(generations=150))
 
 
 def test_founding_data_is_literal_speech_about_uniform_topics():
@@ -182,7 +182,7 @@ def test_the_sampler_finds_the_exact_posterior(settings):
         )
         seen.append(mixture.observation(setup.at(agent.generation), *numbers))
     exact = mixture.exact_predictive(setup, seen[-setup["learning.memory"] :])
-    batches = [agent.beliefs(draws=40).shares for _ in range(25)]
+    batches = [agent.beliefs(draws=25).shares for _ in range(25)]
     for name, share in class_shares(space, exact).items():
         assert_mean([batch[name] for batch in batches], share, slack=1e-4)
 

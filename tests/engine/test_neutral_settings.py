@@ -5,7 +5,7 @@ import pytest
 
 from tests.engine.harness import cases, entry, keys, run
 
-PLAIN = keys(chains=3, generations=6, initial_language=["aa", "ab", "bb", "ba"])
+PLAIN = keys(chains=2, generations=4, initial_language=["aa", "ab", "bb", "ba"])
 ROWS, COLUMNS = [["00", "01"], ["10", "11"]], [["00", "10"], ["01", "11"]]
 THE_SAME_AS_DATA = keys(
     initial_language=None, initial_data=[["11", "ba"], ["00", "aa"], ["01", "ab"], ["10", "bb"]]

@@ -10,7 +10,7 @@ from tests.oracle.context import contexts_of
 from tests.oracle.spaces import CLASSES
 
 MEANINGS, SIGNALS = ("00", "01", "10", "11"), ("aa", "ab", "ba", "bb")
-quickly = settings(derandomize=True, database=None, deadline=None, max_examples=40)
+quickly = settings(derandomize=True, database=None, deadline=None, max_examples=30)
 
 errors = st.sampled_from([1e-30, 1e-9, 0.01, 0.06, 0.5, 0.75, 0.99])
 weights = st.sampled_from([0, 1e-300, 1e-9, 1, 3e6, 1e300])

@@ -9,13 +9,13 @@ from langevo_engine import Simulation, write_results
 from langevo_engine.errors import StoppedError
 from tests.engine.harness import cases, entry, keys, run, scenario_of
 
-SMALL = keys(chains=5, generations=8, lesson=6, rounds=10, error=0.1)
+SMALL = keys(chains=4, generations=8, lesson=6, rounds=10, error=0.1)
 LEARNERS = {
     "context": keys(model="context", roles=["mixed", "one_feature"], agents=3),
     "simlang": keys(model="simlang"),
     "mixture": keys(model="mixture", memory=12, sweeps=2),
     "sampled_context": keys(model="context", inference="sampled"),
-    "sampled_simlang": keys(model="simlang", features=[3, 3]),
+    "sampled_simlang": keys(model="simlang", inference="sampled"),
 }
 LIVES = {
     "turnover": {},

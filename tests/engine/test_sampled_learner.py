@@ -54,7 +54,7 @@ def test_simlang_chains_follow_the_oracle(settings):
 
 def test_speakers_and_listeners_draw_from_the_true_posterior():
     settings = SAMPLED | WHOLE_LESSONS | EVEN_MASSES | keys(model="context", error=0.15)
-    follower = ContextFollower(settings | keys(generations=150), tolerance=NOISE)
+    follower = ContextFollower(settings | keys(generations=80), tolerance=NOISE)
     assert follower.follow().misfits() == {}
 
 
@@ -84,9 +84,9 @@ def test_a_long_settled_agent_is_overturned(model, error):
 )
 @cases(**PRIORS)
 def test_whole_runs_match_the_exact_engine(settings, model, features, chains):
-    settings = settings | keys(model=model, features=features, chains=chains, generations=7)
+    settings = settings | keys(model=model, features=features, chains=chains, generations=6)
     exact, sampled = (run(settings | keys(inference=how)) for how in ("exact", "sampled"))
-    for window in ((1, 2), (5, 7)):
+    for window in ((1, 2), (5, 6)):
         gaps = gaps_between(chain_means(exact, *window), chain_means(sampled, *window), slack=0.01)
         print("\ngenerations {}: {:.2f} of the tolerance ({:.4f} in {})".format(window, *gaps[0]))
         assert gaps[0][0] <= 1

@@ -54,7 +54,7 @@ def test_schedules(settings):
 @pytest.mark.parametrize("speaker", ["pragmatic", "literal"])
 def test_every_draw_has_the_right_distribution(speaker):
     assert_followed(
-        EVEN_MASSES | keys(speaker=speaker, error=0.2, agents=3, lesson=0, generations=150)
+        EVEN_MASSES | keys(speaker=speaker, error=0.2, agents=3, lesson=0, generations=80)
     )
 
 

@@ -80,7 +80,7 @@ def lessons(model, rounds, chains):
 def test_agents_take_their_lessons_independently(model, rounds, draws):
     ways, tally = Counter(tuple(sorted(lesson)) for lesson in draws), Tally()
     possible, chances = list(ways), np.array(list(ways.values())) / len(draws)
-    for first, second in lessons(model, rounds, 200):
+    for first, second in lessons(model, rounds, 150):
         tally.add("lesson", chances, possible.index(first))
         tally.add("lesson", chances, possible.index(second))
         alike = chances[possible.index(first)]

@@ -10,8 +10,7 @@ def log(values):
 
 def log_sum(logs, axis=0, keepdims=False):
     logs = np.asarray(logs)
-    top = np.max(logs, axis, keepdims=True)
-    top = np.where(np.isfinite(top), top, 0)
+    top = np.maximum(logs.max(axis, keepdims=True), -1e300)  # finite even if all are impossible
     total = top + log(np.exp(logs - top).sum(axis, keepdims=True))
     return total if keepdims else np.squeeze(total, axis)
 
