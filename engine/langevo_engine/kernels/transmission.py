@@ -1,8 +1,12 @@
 """The data that passes between generations. A pair is one byte: meaning × signals + signal."""
 
-from langevo_engine.kernels.jit import Bytes, inline
+from typing import Any
+
+from langevo_engine.kernels.chains import Generation
+from langevo_engine.kernels.jit import Bytes, Floats, inline
 from langevo_engine.kernels.languages import signal_for
 from langevo_engine.kernels.streams import Stream, below, other_than, uniform
+from langevo_engine.learners.interface import learn, reset
 
 
 @inline
@@ -13,7 +17,7 @@ def speak_literally(stream: Stream, size: int, language: int, meaning: int, erro
 
 
 @inline
-def draw_with_replacement(stream: Stream, data: Bytes, lesson: Bytes) -> None:
+def _draw_with_replacement(stream: Stream, data: Bytes, lesson: Bytes) -> None:
     for index in range(len(lesson)):
         lesson[index] = data[below(stream, len(data))]
 
@@ -28,4 +32,21 @@ def draw_while_it_lasts(stream: Stream, data: Bytes, lesson: Bytes) -> None:
     distinct = min(len(data), len(lesson))
     for index in range(distinct):
         lesson[index] = data[index]
-    draw_with_replacement(stream, data, lesson[distinct:])
+    _draw_with_replacement(stream, data, lesson[distinct:])
+
+
+@inline
+def teach_each(
+    learner: Any, generation: Generation, log_type_prior: Floats, replacing: bool
+) -> None:
+    """Each agent learns from its own sample of the last generation's speech."""
+    for agent in range(generation.first_agent, generation.first_agent + generation.agents):
+        if generation.stop[0]:
+            return
+        if generation.newborn:
+            reset(learner, agent, log_type_prior)
+        if replacing:
+            _draw_with_replacement(generation.stream, generation.inherited, generation.lesson)
+        else:
+            draw_while_it_lasts(generation.stream, generation.inherited, generation.lesson)
+        learn(learner, agent, generation.lesson, generation.regime, generation.stream)

@@ -4,25 +4,22 @@ from math import exp, inf, log
 
 from langevo_engine.kernels.families import draw_language
 from langevo_engine.kernels.jit import kernel
+from langevo_engine.kernels.languages import with_signal
 from langevo_engine.kernels.streams import Stream, below, uniform, weighted
 from langevo_engine.learners.sampled.proposals import propose
-from langevo_engine.learners.sampled.scoring import clear_gain, copy, put, weigh
+from langevo_engine.learners.sampled.scoring import (
+    clear_gain,
+    copy,
+    draw_from_pool,
+    place_in_pool,
+    put,
+    weigh,
+)
 from langevo_engine.learners.sampled.state import CANDIDATE, POOL, Mind, World
 
 _DEPTH = 12.0  # how far below the best, in logs, a language is worth keeping
-
-
-@kernel
-def place_in_pool(mind: Mind, language: int) -> int:
-    for place in range(mind.status[0].pooled):
-        if mind.hypotheses[place].language == language:
-            return place
-    return -1
-
-
-@kernel
-def draw_from_pool(mind: Mind, stream: Stream) -> int:
-    return weighted(stream, mind.pool_odds[: mind.status[0].pooled])
+_WORTH_COMBING = 0.02  # of the best language's weight
+_MOST_COMBED = 16
 
 
 @kernel
@@ -52,7 +49,7 @@ def _offer(world: World, mind: Mind, language: int) -> None:
     if place_in_pool(mind, language) >= 0:
         return
     put(world, mind, CANDIDATE, language)
-    if mind.status[0].pooled and clear_gain(mind, mind.status[0].best, CANDIDATE) < -_DEPTH:
+    if mind.status[0].pooled and clear_gain(mind, mind.status[0].best, CANDIDATE, 0.0) < -_DEPTH:
         return
     weigh(world, mind, CANDIDATE)
     status, hypotheses, score = mind.status[0], mind.hypotheses, mind.hypotheses[CANDIDATE].score
@@ -81,14 +78,28 @@ def search(world: World, mind: Mind, tries: int, stream: Stream) -> None:
         # The data may point only at languages that the prior rules out, so stray a little.
         language = draw_language(families, weighted(stream, world.family_odds), odds, stream)
         for _move in range(below(stream, 4)):
-            language = propose(families, world.family_odds, odds, language, stream)[0]
+            language = propose(world, mind, language, stream)[0]
         _offer(world, mind, language)
     for attempt in range(tries):
         start = (
             draw_from_pool(mind, stream) if attempt & 3 else below(stream, mind.status[0].pooled)
         )
         language = mind.hypotheses[start].language
-        _offer(world, mind, propose(families, world.family_odds, odds, language, stream)[0])
+        _offer(world, mind, propose(world, mind, language, stream)[0])
+
+
+@kernel
+def comb(world: World, mind: Mind) -> None:
+    """Try every change of one meaning in the heaviest languages, however unpromising it looks."""
+    combed = place = 0
+    while place < mind.status[0].pooled and combed < _MOST_COMBED:
+        language = mind.hypotheses[place].language
+        if mind.pool_odds[place] > _WORTH_COMBING:
+            combed += 1
+            for meaning in range(world.grid.size):
+                for signal in range(world.grid.size):
+                    _offer(world, mind, with_signal(language, meaning, signal))
+        place += 1
 
 
 @kernel
@@ -107,12 +118,10 @@ def step(world: World, mind: Mind, walker: int, stream: Stream) -> bool:
     Acceptance is in two stages (Christen & Fox 2005), so that hopeless moves cost little.
     """
     here = mind.hypotheses[walker]
-    language, hastings = propose(
-        world.families, world.family_odds, mind.proposal_odds, here.language, stream
-    )
+    language, hastings = propose(world, mind, here.language, stream)
     if language != here.language:
         put(world, mind, CANDIDATE, language)
-        plain = clear_gain(mind, walker, CANDIDATE)
+        plain = clear_gain(mind, walker, CANDIDATE, hastings)
         if plain >= 0 or uniform(stream) < exp(plain):
             place = place_in_pool(mind, language)
             if place < 0:

@@ -15,11 +15,13 @@ from langevo_engine.kernels.jit import Floats, kernel
 from langevo_engine.kernels.languages import signal_for, with_signal
 from langevo_engine.kernels.logspace import fill, largest
 from langevo_engine.kernels.streams import Stream, below, other_than, uniform, weighted
-from langevo_engine.learners.sampled.state import Mind
+from langevo_engine.learners.sampled.scoring import draw_from_pool, place_in_pool, pool_weight
+from langevo_engine.learners.sampled.state import Mind, World
 
 _TRUST_IN_HINTS = 0.7
 _LEAST_ODDS = 1e-9  # so that every language can be proposed
 _BLIND = 0.15  # the share of one-meaning moves that ignore the data
+_TO_POOL = 0.2  # the share of jumps that go to the pool, which rescues a walker on a low peak
 
 
 @kernel
@@ -94,26 +96,27 @@ def _swap(size: int, language: int, stream: Stream) -> int:
 
 
 @kernel
-def _chance_of_jump(families: Families, family_odds: Floats, odds: Floats, language: int) -> float:
-    chance = 0.0
-    for family in range(len(family_odds)):
-        chance += family_odds[family] * chance_of(families, family, odds, language)
-    return chance
+def _chance_of_jump(world: World, mind: Mind, language: int) -> float:
+    chance, place = 0.0, place_in_pool(mind, language)
+    for family in range(len(world.family_odds)):
+        within = chance_of(world.families, family, mind.proposal_odds, language)
+        chance += (1 - _TO_POOL) * world.family_odds[family] * within
+    return chance + (_TO_POOL * mind.pool_odds[place] / pool_weight(mind) if place >= 0 else 0.0)
 
 
 @kernel
-def propose(
-    families: Families, family_odds: Floats, odds: Floats, language: int, stream: Stream
-) -> tuple[int, float]:
+def propose(world: World, mind: Mind, language: int, stream: Stream) -> tuple[int, float]:
     """A new language, and log q(old | new) - log q(new | old)."""
-    kind = uniform(stream)
+    kind, odds = uniform(stream), mind.proposal_odds
     if kind < 0.5:
         return _change_one_meaning(odds[FREE_LAYER], language, stream)
     if kind < 0.62:
-        return _swap(odds.shape[1], language, stream), 0.0
+        return _swap(world.grid.size, language, stream), 0.0
     # A jump to a fresh language of any class: the only way between the small, heavy ones.
-    new = draw_language(families, weighted(stream, family_odds), odds, stream)
+    if uniform(stream) < _TO_POOL and mind.status[0].pooled:
+        new = mind.hypotheses[draw_from_pool(mind, stream)].language
+    else:
+        new = draw_language(world.families, weighted(stream, world.family_odds), odds, stream)
     if new == language:
         return new, 0.0
-    back = _chance_of_jump(families, family_odds, odds, language)
-    return new, log(back) - log(_chance_of_jump(families, family_odds, odds, new))
+    return new, log(_chance_of_jump(world, mind, language)) - log(_chance_of_jump(world, mind, new))

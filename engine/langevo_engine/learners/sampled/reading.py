@@ -15,8 +15,8 @@ from langevo_engine.learners.interface import (
     report,
     sample,
 )
-from langevo_engine.learners.sampled.pool import prune, search, step
-from langevo_engine.learners.sampled.scoring import copy, mind_of, put, weigh
+from langevo_engine.learners.sampled.pool import comb, prune, search, step
+from langevo_engine.learners.sampled.scoring import copy, mind_of, pool_weight, put, weigh
 from langevo_engine.learners.sampled.state import RIVAL, WALKER, Mind, SampledLearner
 
 _CLASSES = len(CLASSES)
@@ -25,8 +25,9 @@ _STEPS_PER_SAMPLE = 4
 _STEPS_WHEN_DIFFUSE = 4  # for each meaning
 _TRIES_BEFORE_REPORT = 30  # for each meaning
 _BATCH = 100  # steps
-_FEWEST_BATCHES, _MOST_BATCHES = 4, 200
-_STANDARD_ERROR = 0.004
+_FEWEST_BATCHES = 1  # for each walker and meaning
+_MOST_BATCHES = 5  # for each walker and pair: larger spaces mix more slowly
+_STANDARD_ERROR = 0.003
 
 
 @implements(sample, SampledLearner)
@@ -73,14 +74,13 @@ def _report(
     world, mind, tallies = learner.world, mind_of(learner.minds, agent), learner.tallies
     grid, effort = world.grid, world.effort
     search(world, mind, ceil(effort * _TRIES_BEFORE_REPORT * grid.size), stream)
+    comb(world, mind)
     prune(mind)
     for row in range(len(tallies)):
         fill(tallies[row], 0.0)
-    in_pool, batch, squares, pool_weight = tallies[2], tallies[3], tallies[4], 0.0
+    in_pool, batch, squares, whole = tallies[2], tallies[3], tallies[4], pool_weight(mind)
     for place in range(mind.status[0].pooled):
-        pool_weight += mind.pool_odds[place]
-    for place in range(mind.status[0].pooled):
-        _tally(grid, mind, place, true_types, mind.pool_odds[place] / pool_weight, in_pool)
+        _tally(grid, mind, place, true_types, mind.pool_odds[place] / whole, in_pool)
 
     fresh = draw_language(world.families, 0, mind.proposal_odds, stream)
     put(world, mind, RIVAL, fresh)
@@ -91,7 +91,7 @@ def _report(
         step(world, mind, RIVAL, stream)
 
     batches = pooled_steps = 0
-    while batches < 2 * ceil(effort * _MOST_BATCHES):
+    while batches < 2 * ceil(effort * _MOST_BATCHES * grid.size**2):
         walker, inside = batches & 1, 0
         fill(batch, 0.0)
         for _ in range(_BATCH):
@@ -106,7 +106,7 @@ def _report(
             squares[metric] += value * value
             mean = (tallies[0, metric] + tallies[1, metric]) / batches
             variance = max(variance, squares[metric] / batches - mean * mean)
-        fewest = effort * _FEWEST_BATCHES * (4 if mind.status[0].diffuse else 1)
+        fewest = effort * _FEWEST_BATCHES * grid.size * (2 if mind.status[0].diffuse else 1)
         if walker and batches >= 2 * fewest and variance * effort < batches * _STANDARD_ERROR**2:
             break
 

@@ -4,6 +4,7 @@ from langevo_engine.kernels.jit import inline, kernel
 from langevo_engine.kernels.languages import signal_for
 from langevo_engine.kernels.logspace import largest, log_sum
 from langevo_engine.kernels.priors import log_prior
+from langevo_engine.kernels.streams import Stream, weighted
 from langevo_engine.learners.interface import log_likelihood
 from langevo_engine.learners.sampled.state import Mind, SampledMinds, World
 
@@ -23,6 +24,27 @@ def mind_of(minds: SampledMinds, agent: int) -> Mind:
         minds.hints[agent],
         minds.proposal_odds[agent],
     )
+
+
+@kernel
+def place_in_pool(mind: Mind, language: int) -> int:
+    for place in range(mind.status[0].pooled):
+        if mind.hypotheses[place].language == language:
+            return place
+    return -1
+
+
+@kernel
+def draw_from_pool(mind: Mind, stream: Stream) -> int:
+    return weighted(stream, mind.pool_odds[: mind.status[0].pooled])
+
+
+@kernel
+def pool_weight(mind: Mind) -> float:
+    whole = 0.0
+    for place in range(mind.status[0].pooled):
+        whole += mind.pool_odds[place]
+    return whole
 
 
 @kernel
@@ -52,15 +74,16 @@ def _rough_score(mind: Mind, place: int) -> float:
 
 
 @kernel
-def clear_gain(mind: Mind, old: int, new: int) -> float:
-    """The part of a change in score that is plain without weighing. Swapping places negates it.
+def clear_gain(mind: Mind, old: int, new: int, hastings: float) -> float:
+    """The part of a move's log acceptance ratio that is plain without weighing.
 
-    Hints are rough, so a margin is taken off, which grows with all that the rounds have said.
+    Reversing the move negates it. Hints are rough, so a margin is taken off, which grows with all
+    that the rounds have said.
     """
     margin = _MARGIN
     for role in range(mind.fits.shape[1]):
         margin -= _MARGIN_PER_NAT * largest(mind.fits[mind.status[0].best, role])
-    gain = _rough_score(mind, new) - _rough_score(mind, old)
+    gain = _rough_score(mind, new) - _rough_score(mind, old) + hastings
     return min(gain + margin, 0.0) if gain < 0 else max(gain - margin, 0.0)
 
 

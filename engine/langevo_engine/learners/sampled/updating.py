@@ -8,7 +8,6 @@ from langevo_engine.kernels.logspace import fill, log_sum
 from langevo_engine.kernels.streams import Stream
 from langevo_engine.learners.interface import learn, log_likelihood, observe, reset
 from langevo_engine.learners.sampled.pool import (
-    draw_from_pool,
     prune,
     redraw_if_pooled,
     refresh_odds,
@@ -16,7 +15,7 @@ from langevo_engine.learners.sampled.pool import (
     step,
 )
 from langevo_engine.learners.sampled.proposals import aim
-from langevo_engine.learners.sampled.scoring import copy, mind_of, rescore
+from langevo_engine.learners.sampled.scoring import copy, draw_from_pool, mind_of, rescore
 from langevo_engine.learners.sampled.state import POOL, WALKER, Mind, SampledLearner, World
 
 # At effort 1. Learning moves the posterior far more than one round does.

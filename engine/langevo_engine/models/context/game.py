@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from langevo_engine.kernels.chains import Generation, Round, play, record
 from langevo_engine.kernels.jit import Floats, Ints, Records, implements, kernel
 from langevo_engine.kernels.streams import Stream, below, other_than, uniform, weighted
-from langevo_engine.kernels.transmission import draw_while_it_lasts
-from langevo_engine.learners.interface import learn, observe, reset, sample
+from langevo_engine.kernels.transmission import teach_each
+from langevo_engine.learners.interface import observe, sample
 from langevo_engine.models.context.choices import (
     LISTENER,
     SPEAKER_FOR_TYPE,
@@ -54,14 +54,8 @@ def _play(game: ContextGame, learner: Any, generation: Generation) -> tuple[floa
     cast, contexts, first_agent = game.cast, game.contexts, generation.first_agent
     access, egocentrism = game.rules[regime].access, game.rules[regime].egocentrism
 
-    # 1. Each agent learns from its own sample of the last generation's speech.
-    for agent in range(first_agent, first_agent + generation.agents):
-        if generation.newborn:
-            reset(learner, agent, cast.log_type_priors[phase])
-        draw_while_it_lasts(stream, generation.inherited, generation.lesson)
-        learn(learner, agent, generation.lesson, regime, stream)
-        if generation.stop[0]:
-            return 0.0, 0
+    # 1. The agents learn, from pairs drawn without replacement while they last.
+    teach_each(learner, generation, cast.log_type_priors[phase], False)
 
     successes = 0
     for index in range(generation.rounds):

@@ -7,8 +7,8 @@ from langevo_engine.kernels.guessing import guess_literally
 from langevo_engine.kernels.jit import Floats, Ints, implements, inline
 from langevo_engine.kernels.languages import everything, named_by, signal_for, size_of
 from langevo_engine.kernels.streams import Stream, below, other_than, uniform
-from langevo_engine.kernels.transmission import draw_with_replacement, speak_literally
-from langevo_engine.learners.interface import learn, log_likelihood, observe, reset, sample
+from langevo_engine.kernels.transmission import speak_literally, teach_each
+from langevo_engine.learners.interface import log_likelihood, observe, sample
 
 
 class LiteralSpeech(NamedTuple):
@@ -46,14 +46,8 @@ def _play(game: SimlangGame, learner: Any, generation: Generation) -> tuple[floa
     stream, regime, first_agent = generation.stream, generation.regime, generation.first_agent
     size, meanings = game.size, everything(game.size)
 
-    # 1. Each agent learns from its own sample of the last generation's speech.
-    for agent in range(first_agent, first_agent + generation.agents):
-        if generation.newborn:
-            reset(learner, agent, game.one_type)
-        draw_with_replacement(stream, generation.inherited, generation.lesson)
-        learn(learner, agent, generation.lesson, regime, stream)
-        if generation.stop[0]:
-            return 0.0, 0
+    # 1. The agents learn, from pairs drawn with replacement.
+    teach_each(learner, generation, game.one_type, True)
 
     successes = 0.0
     for index in range(generation.rounds):
