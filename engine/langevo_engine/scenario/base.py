@@ -147,13 +147,11 @@ class Scenario(Section):
         """The value of a dotted key."""
         value: Any = self
         for name in key.split("."):
-            if isinstance(value, Section):
-                value = getattr(value, name) if name in type(value).model_fields else None
-            else:
-                value = value.get(name) if isinstance(value, dict) else None
+            table = value if isinstance(value, dict) else getattr(value, "__dict__", {})
+            value = table.get(name)
         return value
 
-    @property
+    @cached_property
     def initial_values(self) -> Table:
         return {key: self.value(key) for key in self.schedulable}
 

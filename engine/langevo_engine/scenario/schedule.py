@@ -38,6 +38,8 @@ def unfold(initial: Table, schedule: Sequence[Change]) -> list[Phase]:
 
     A later entry for a key takes over from a ramp that is still under way.
     """
+    if not schedule:
+        return [Phase(1, initial)]
     starts = {1}
     entries: dict[int, list[Change]] = {}
     for change in schedule:
