@@ -63,7 +63,6 @@ class Gauge:
         names = CLASSES if quantity.metric == "classes" else quantity.metric.split(" + ")
         # Rounded as in a file, so that the same value can be had from `langevo run`'s CSV.
         rows = results[:, first - 1 : last, [self._columns[name] for name in names]].round(DECIMALS)
-        found: Values
         match quantity.statistic:
             case "mean":
                 found = rows.sum(2).mean(1)
@@ -71,7 +70,7 @@ class Gauge:
                 found = rows.sum(2).std(1, ddof=1)
             case "change":  # what one class loses another gains, so each move shows twice
                 found = np.abs(np.diff(rows, axis=1)).sum(2).mean(1) / min(len(names), 2)
-        return found
+        return np.asarray(found, np.float64)
 
     def _joint(self, results: Values, pair: tuple[str, str]) -> Values:
         """A 2×2 table is fixed by its margins and one cell: here, that of the true types."""
