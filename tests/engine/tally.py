@@ -23,8 +23,9 @@ class Tally:
         assert chances[drawn] > 1e-12, f"an impossible {kind}: {drawn} from {chances}"
         excess = (np.arange(len(chances)) == drawn) - chances
         self._count((kind, situation, len(chances)), excess, chances * (1 - chances))
-        # Cut off, so that one rare draw cannot dominate the sum.
-        surprise = -np.log(np.maximum(chances, 1e-4)) / np.log(1e4)
+        # Cut off and scaled to span at most 1, so that one rare draw cannot dominate the sum.
+        surprise = -np.log(np.maximum(chances, 1e-3 * chances.max()))
+        surprise /= max(np.ptp(surprise[chances > 0]), 0.1)
         surprise -= chances @ surprise
         self._count((kind, "surprise"), surprise[drawn], chances @ surprise**2)
 

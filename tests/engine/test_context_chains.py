@@ -168,6 +168,6 @@ def test_every_draw_has_the_right_distribution(settings):
 def test_a_slightly_different_oracle_is_noticed():
     with pytest.raises(AssertionError):
         ContextFollower(chain({}), oracle_only=keys(rationality=2.0001)).follow()
-    settings = chain(UNSURE | keys(lesson=0), rounds=30, generations=30)
-    follower = ContextFollower(settings, oracle_only=keys(rationality=0.5), tolerance=1)
+    settings = chain(UNSURE | keys(lesson=0), rounds=30, generations=55)
+    follower = ContextFollower(settings, oracle_only=keys(rationality=1), tolerance=1)
     assert {"signal", "guess"} <= {cell[0] for cell in follower.follow().misfits()}
