@@ -84,9 +84,14 @@ class LangevoApp(App[None], inherit_bindings=False):
             self.session.export.stop()
 
     async def on_event(self, event: events.Event) -> None:
-        typing = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
-        if not (typing and self.page and self.page.typed(event)):
-            await super().on_event(event)
+        if (
+            isinstance(event, events.Key | events.Paste)
+            and not event.is_forwarded
+            and self.page
+            and self.page.typed(event)
+        ):
+            return
+        await super().on_event(event)
 
     async def run_action(
         self,

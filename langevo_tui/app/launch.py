@@ -11,7 +11,6 @@ from langevo_tui.app.application import LangevoApp, Subject
 from langevo_tui.app.runs.session import Session
 from langevo_tui.cli.exits import INTERRUPTED, say
 
-_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 _SWITCH_SECONDS = 0.001
 _EXPORT_GRACE_SECONDS = 0.25
 _HANG_UP_SECONDS = 2.0
@@ -33,8 +32,8 @@ def launch(subject: "Subject | None", workers: int | None) -> int:
         watchdog.daemon = True
         watchdog.start()
 
-    for number in _SIGNALS:
-        if signal.getsignal(number) != signal.SIG_IGN:
+    for number in signal.Signals:
+        if callable(signal.getsignal(number)):  # those that would end the command
             signal.signal(number, interrupt)
     app.run(loop=loop)
     for line in farewell(app.session):

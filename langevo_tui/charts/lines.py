@@ -1,22 +1,22 @@
-"""A braille line chart with axes, and labels at the lines' ends."""
+"""Braille line charts and area charts, with axes, and labels at the lines' ends."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
-from math import ceil, floor, log10
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from rich.cells import cell_len
 
+from langevo_tui.charts.axes import MARGIN, Axes, x_axis, y_label
 from langevo_tui.charts.spans import Line, Span, fit
 
-MARGIN = 5  # columns left of the plot
+__all__ = ["Axes", "Series", "area_chart", "line_chart", "plot_columns"]
 
 _DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
 _BRAILLE = 0x2800
-_GLYPH_SPACING = 9
+_GLYPH_SPACING = 20  # dots
+_BOLD, _FAINT = -2, -1  # the owners of cells that belong to no series
 
 
 class Series(NamedTuple):
@@ -27,84 +27,103 @@ class Series(NamedTuple):
     glyph: str = ""  # dotted along the line, to tell lines apart without colour
 
 
-@dataclass(frozen=True)
-class Axes:
-    """The vertical axis runs from 0 to `top`, and is labelled in per cent."""
-
-    first: float
-    last: float
-    top: float = 1.0
-    ticks: Sequence[tuple[float, str]] = ()  # left out, they are round numbers
-    marks: Sequence[float] = ()  # dotted uprights
-    cursor: float | None = None
-
-    def dots(self, xs: ArrayLike, columns: int) -> NDArray[np.int64]:
-        along = (np.asarray(xs, float) - self.first) / ((self.last - self.first) or 1)
-        return np.rint(along.clip(0, 1) * (2 * columns - 1)).astype(np.int64)
-
-    def x_at(self, column: int, columns: int) -> float:
-        along = min(max(column / max(columns - 1, 1), 0), 1)
-        return self.first + along * (self.last - self.first)
-
-
 def plot_columns(series: Sequence[Series], width: int) -> int:
     """The width that is left for the lines themselves."""
-    labels = max((cell_len(each.label) + 1 for each in series), default=0)
+    labels = max((cell_len(_end_label(each)) for each in series), default=0)
     return max(width - MARGIN - min(labels, width // 3), 2)
 
 
 def line_chart(series: Sequence[Series], axes: Axes, width: int, height: int) -> list[Line]:
     """Later series are drawn over earlier ones. Print the result with `spans.to_text`."""
-    rows, columns = max(height - 1, 1), plot_columns(series, width)
-    styles = ["dim", "bold", *(each.style for each in series)]
-    codes, owners = np.zeros((2, rows, columns), np.int64)
-    ends, traces = [], []
-    for number, each in enumerate(series, 2):
+    plot = _Plot(series, axes, width, height)
+    dotted = []
+    for number, each in enumerate(series):
         if np.isfinite(each.ys).any():
-            xs, ys = _trace(each, axes, columns, rows)
-            bits = _stroke(xs, ys, columns, rows)
-            codes |= bits
-            owners[bits > 0] = number
-            ends.append((ys[-1] / 4, xs[-1] // 2 + 1, each))
-            traces.append((number, each.glyph, xs // 2, ys.astype(int) // 4))
-    empty = codes == 0
-    codes = np.where(empty, ord(" "), codes + _BRAILLE)
-    for number, glyph, across, down in traces:
-        if glyph:
-            chosen = np.flatnonzero(across % _GLYPH_SPACING == 2 * number % _GLYPH_SPACING)[::2]
-            codes[down[chosen], across[chosen]] = ord(glyph)
-            owners[down[chosen], across[chosen]] = number
-    marks = np.unique(axes.dots(axes.marks, columns) // 2)
-    codes[:, marks] = np.where(empty[:, marks], ord("┊"), codes[:, marks])
-    if axes.cursor is not None:
-        at = axes.dots(axes.cursor, columns) // 2
-        codes[empty[:, at], at], owners[empty[:, at], at] = ord("│"), 1
-    start = max((end[1] for end in ends), default=columns)
-    labels = _place_labels([(y, each) for y, _, each in ends if each.label], rows)
-    lines = []
-    for row in range(rows):
-        line = [Span(y_label(row, rows, axes.top), "dim")]
-        stop = start if row in labels else columns
-        line += _runs(codes[row, :stop], owners[row, :stop], styles)
-        if row in labels:
-            line.append(Span(f" {labels[row].label}", labels[row].style))
-        lines.append(fit(line, width))
-    return [*lines, fit([Span(_x_axis(axes, columns, marks.tolist()), "dim")], width)]
+            xs, ys = _trace(each, axes, plot.columns, plot.rows)
+            bits = _stroke(xs, ys, plot.columns, plot.rows)
+            # A cell has one colour, so it shows one line's dots.
+            plot.put(bits > 0, bits[bits > 0] + _BRAILLE, number)
+            plot.ends.append((ys[-1] / 4, xs[-1] // 2 + 1, each))
+            if each.glyph:
+                some = np.flatnonzero(xs % _GLYPH_SPACING == 4 * number % _GLYPH_SPACING)
+                dotted.append(((ys[some].astype(int) // 4, xs[some] // 2), ord(each.glyph), number))
+    for places, code, number in dotted:
+        plot.put(places, code, number)
+    return plot.lines()
+
+
+def area_chart(series: Sequence[Series], axes: Axes, width: int, height: int) -> list[Line]:
+    """Parts of a whole, stacked from the top. It suits shares that jump, where lines tangle."""
+    plot = _Plot(series, axes, width, height)
+    across = axes.dots(series[0].xs, plot.columns) // 2
+    xs, shares = zip(*(_binned(across, each.ys) for each in series), strict=True)
+    depths = (np.arange(plot.rows) + 0.5)[:, None] / plot.rows
+    owners = (np.cumsum(shares, axis=0)[:-1, None] < depths).sum(0)
+    for number, each in enumerate(series):
+        down, along = np.nonzero(owners == number)
+        plot.put((down, xs[0][along]), ord(each.glyph or "█"), number)
+        plot.ends.append((plot.rows * (number + 0.5) / len(series), xs[0][-1] + 1, each))
+    return plot.lines(uprights_on_top=True)
+
+
+class _Plot:
+    """A character and a series for each cell, and the frame that goes round them."""
+
+    def __init__(self, series: Sequence[Series], axes: Axes, width: int, height: int) -> None:
+        self.rows, self.columns = max(height - 1, 1), plot_columns(series, width)
+        self.ends: list[tuple[float, int, Series]] = []  # the row and column for each label
+        self._axes, self._width = axes, width
+        self._styles = [*(each.style for each in series), "bold", "dim"]
+        self._codes = np.full((self.rows, self.columns), ord(" "))
+        self._owners = np.full((self.rows, self.columns), _FAINT)
+
+    def put(self, cells: Any, codes: ArrayLike, owner: int) -> None:
+        self._codes[cells], self._owners[cells] = codes, owner
+
+    def lines(self, uprights_on_top: bool = False) -> list[Line]:
+        axes = self._axes
+        free = (self._codes == ord(" ")) | uprights_on_top
+        marks = np.unique(axes.dots(axes.marks, self.columns) // 2)
+        cursor = axes.dots([] if axes.cursor is None else [axes.cursor], self.columns) // 2
+        for columns, character, owner in ((marks, "┊", _FAINT), (cursor, "│", _BOLD)):
+            self.put(free & np.isin(np.arange(self.columns), columns), ord(character), owner)
+        start = max((end[1] for end in self.ends), default=self.columns)
+        labels = _place_labels([(y, each) for y, _, each in self.ends if each.label], self.rows)
+        lines = []
+        for row in range(self.rows):
+            stop = start if row in labels else self.columns
+            line = [Span(y_label(row, self.rows, axes.top), "dim")]
+            line += _runs(self._codes[row, :stop], self._owners[row, :stop], self._styles)
+            if row in labels:
+                line.append(Span(_end_label(labels[row]), labels[row].style))
+            lines.append(line)
+        lines.append([Span(x_axis(axes, self.columns, marks.tolist()), "dim")])
+        return [fit(line, self._width) for line in lines]
+
+
+def _end_label(series: Series) -> str:
+    return f" {series.glyph} {series.label}" if series.glyph else f" {series.label}"
+
+
+def _binned(
+    places: NDArray[np.int64], ys: ArrayLike
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """The mean at each place, and a straight line across any place that has no value."""
+    values = np.asarray(ys, float)
+    known = np.isfinite(values)
+    counts = np.bincount(places[known])
+    filled = np.flatnonzero(counts)
+    means = np.bincount(places[known], values[known])[filled] / counts[filled]
+    xs = np.arange(filled[0], filled[-1] + 1)
+    return xs, np.interp(xs, filled, means)
 
 
 def _trace(
     series: Series, axes: Axes, columns: int, rows: int
 ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     """The line's height in dots from the top, at every column of dots that it crosses."""
-    values = np.asarray(series.ys, float)
-    known = np.isfinite(values)
-    dots = axes.dots(series.xs, columns)[known]
-    counts = np.bincount(dots)
-    filled = np.flatnonzero(counts)
-    means = np.bincount(dots, values[known])[filled] / counts[filled]
-    xs = np.arange(filled[0], filled[-1] + 1)
-    heights = np.interp(xs, filled, means).clip(0, axes.top) / axes.top
-    return xs, np.rint((1 - heights) * (4 * rows - 1))
+    xs, means = _binned(axes.dots(series.xs, columns), series.ys)
+    return xs, np.rint((1 - means.clip(0, axes.top) / axes.top) * (4 * rows - 1))
 
 
 def _stroke(
@@ -134,36 +153,3 @@ def _place_labels(ends: list[tuple[float, Series]], rows: int) -> dict[int, Seri
         lowest = rows - (len(ends) - index)
         placed.append(min(max(int(wanted), placed[-1] + 1 if placed else 0), lowest))
     return {row: series for row, (_, series) in zip(placed, ends, strict=True)}
-
-
-def y_label(row: int, rows: int, top: float) -> str:
-    parts = 4 if rows >= 13 else 2 if rows >= 5 else 1
-    for part in range(parts + 1):
-        if round((1 - part / parts) * (4 * rows - 1)) // 4 == row:
-            return f"{100 * top * part / parts:.3g}%┤".rjust(MARGIN)[-MARGIN:]
-    return "│".rjust(MARGIN)
-
-
-def _round_ticks(first: float, last: float, most: int) -> list[tuple[float, str]]:
-    if last <= first:
-        return [(first, f"{first:,.10g}")]
-    rough = (last - first) / max(most, 1)
-    unit = 10.0 ** floor(log10(rough))
-    step = next(unit * size for size in (1, 2, 5, 10) if unit * size >= rough)
-    if isinstance(first, int):
-        step = max(step, 1)
-    inner = [n * step for n in range(ceil(first / step), floor(last / step) + 1)]
-    return [(x, f"{x:,.10g}") for x in (first, last, *inner)]
-
-
-def _x_axis(axes: Axes, columns: int, marks: list[int]) -> str:
-    """The numbers sit in the axis itself, which saves a row."""
-    axis = ["▴" if column in marks else "─" for column in range(columns)]
-    taken: set[int] = set()
-    for x, label in axes.ticks or _round_ticks(axes.first, axes.last, columns // 10):
-        middle = int(axes.dots(x, columns)) // 2
-        left = max(min(middle - len(label) // 2, columns - len(label)), 0)
-        if taken.isdisjoint(range(left - 2, left + len(label) + 2)):
-            taken.update(range(left, left + len(label)))
-            axis[left : left + len(label)] = label
-    return "└".rjust(MARGIN) + "".join(axis)

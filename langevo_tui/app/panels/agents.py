@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _LONGEST_NAME = 14
 _CARD = 25
+_NEGLIGIBLE = 0.0005
 
 
 def language_grid(space: "Space", language: "Language", target: str | None) -> list[Line]:
@@ -31,23 +32,26 @@ def language_grid(space: "Space", language: "Language", target: str | None) -> l
         line = [cell(name, label, "dim")]
         for meaning in range(row * len(across), (row + 1) * len(across)):
             style = "bold underline" if space.meanings[meaning] == target else ""
-            line += [Span("  "), cell(language.signals[meaning], column, style)]
+            signal = cell(language.signals[meaning], column).text.rstrip()
+            line += [Span("  "), Span(signal, style), Span(" " * (column - cell_len(signal)))]
         lines.append(line)
     return lines
 
 
 def language_cards(
-    space: "Space", beliefs: "Beliefs", target: str | None, width: int, rows: int
+    space: "Space", beliefs: "Beliefs", target: str | None, width: int, rows: int, headed: bool
 ) -> list[Line]:
     """As many as fit in some rows, the likeliest first."""
     cards: list[list[Line]] = []
     for language, probability in beliefs.likeliest:
         name = language.language_class
-        grid = language_grid(space, language, target)
+        grid = language_grid(space, language, target)[not headed :]
         title = [
-            Span(f"{percent(probability) if probability >= 0.0005 else '<0.1%'} ", "bold"),
-            Span(f"{CLASS_WORDS[name].glyph} {spoken(name)}", name),
+            Span(f"{percent(probability) if probability >= _NEGLIGIBLE else '<0.1%'} ", "bold"),
+            Span(spoken(name), name),
         ]
+        if probability < _NEGLIGIBLE:
+            grid = [[span._replace(style="dim") for span in line] for line in grid]
         wide = max(_CARD, width_of(grid[0]) + 3)
         cards.append(block([title, *grid], wide, len(grid) + 1))
     if not cards:

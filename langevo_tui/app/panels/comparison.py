@@ -6,12 +6,13 @@ from string import ascii_uppercase
 
 from langevo_engine.classes import CLASSES
 from langevo_engine.scenario.values import format_value
-from langevo_tui.app.panels.wording import CLASS_WORDS, percent, title_of
+from langevo_tui.app.panels.primer import class_label
+from langevo_tui.app.panels.wording import CLASS_WORDS, percent, spoken, title_of
 from langevo_tui.app.runs.reproducing import differences
 from langevo_tui.app.runs.session import Pin
+from langevo_tui.charts.axes import MARGIN, y_label
 from langevo_tui.charts.bars import column, joined
-from langevo_tui.charts.lines import MARGIN, y_label
-from langevo_tui.charts.spans import Line, Span, cell, one_line
+from langevo_tui.charts.spans import Line, Span, one_line
 
 MEASURES = (*CLASSES, "success")
 
@@ -21,7 +22,7 @@ def pin_names(pins: Sequence[Pin]) -> list[str]:
     names = []
     for letter, pin in zip(ascii_uppercase, pins, strict=False):
         title = title_of(pin.scenario)
-        found = {}
+        found: dict[str, object] = {}
         for other in pins:
             if other is not pin and title_of(other.scenario) == title:
                 found |= differences(pin.scenario, other.scenario)
@@ -65,22 +66,31 @@ def final_shares(pins: Sequence[Pin], width: int, height: int) -> list[Line]:
     return [*lines, letters]
 
 
+def legend() -> Line:
+    return [span for name in CLASSES for span in (class_label(name), Span("  "))][:-1]
+
+
+def _columns(width: int) -> dict[str, int]:
+    least = {name: max(len(name) + 1, 11) for name in MEASURES}
+    spare = min(max(width - sum(least.values()), 0) // len(MEASURES), 8)
+    return {name: each + spare for name, each in least.items()}
+
+
 def measure_headings(width: int) -> Line:
-    each = (width - 3) // len(MEASURES)
-    line = [Span("   ")]
-    for name in MEASURES:
-        glyph = f"{CLASS_WORDS[name].glyph} " if name in CLASS_WORDS else ""
-        line += [cell(glyph + name.replace("_", "-"), each - 1, name if glyph else ""), Span(" ")]
-    return line
+    columns = _columns(width).items()
+    return [Span(spoken(name).rjust(each), name * (name in CLASSES)) for name, each in columns]
 
 
 def measures(pin: Pin, width: int) -> Line:
     """Each mean, with the half-width of its 95% interval."""
-    each = (width - 3) // len(MEASURES)
-    line = [Span("   ")]
-    for name in MEASURES:
+    line = []
+    for name, each in _columns(width).items():
         mean, low, high = pin.intervals.get(name, (float("nan"),) * 3)
         share = "" if isnan(mean) else percent(mean)
-        spread = "" if isnan(low) else f" ±{100 * max(high - mean, mean - low):.1f}"
-        line += [Span(share.rjust(5), name * (name in CLASSES)), cell(spread, each - 5, "dim")]
+        half = 100 * max(high - mean, mean - low)
+        spread = "" if isnan(low) else f" ±{half:.{int(half < 9.95)}f}"
+        line += [
+            Span(share.rjust(each - len(spread)), name * (name in CLASSES)),
+            Span(spread, "dim"),
+        ]
     return line

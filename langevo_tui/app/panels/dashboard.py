@@ -11,11 +11,12 @@ from langevo_tui.app.panels.table import metric_table
 from langevo_tui.app.panels.wording import PREMISE, percent
 from langevo_tui.app.runs.history import Floats, History, Reading
 from langevo_tui.app.runs.timeline import Timeline
-from langevo_tui.charts.lines import MARGIN, Axes, Series, line_chart, plot_columns
+from langevo_tui.charts.axes import MARGIN, Axes
+from langevo_tui.charts.lines import Series, area_chart, line_chart, plot_columns
 from langevo_tui.charts.spans import Line, Span, beside, clickable, wrap
 
 _WIDE, _TALL = 150, 32
-_LEAST_CHART = 10
+_LEAST_CHART = 9
 _CLOSE = 0.05  # a smaller lead is not called one
 
 
@@ -43,10 +44,11 @@ class Dashboard:
             about = wrap(scenario.description, width - 4)[:3]
             about = box("About this run", about, width, len(about) + 2)
         height -= len(about)
-        most = max(min(height - _LEAST_CHART - 2, max(height // 2 - 4, 8)), 3)
+        most = max(min(height - _LEAST_CHART - 2, max(height // 2 - 4, 9)), 3)
         reading, curves = history.at(timeline.shown), history.curves(timeline.head)
-        rows = self.rows = rows_of(history.metrics, scenario, timeline.shown, most)
-        table = metric_table(rows, self.table, reading, curves, width, min(len(rows), most) + 2)
+        rows = self.rows = rows_of(history.metrics, scenario, timeline.shown, most - 2)
+        listed = len(rows) if len(rows) <= most else max(most - 2, min(most, 7))
+        table = metric_table(rows, self.table, reading, curves, width, listed + 2)
         height -= len(table)
         chosen = rows[self.table.index]
         others = {row.chart: row for row in reversed(rows) if row.chart != chosen.chart}
@@ -72,9 +74,11 @@ class Dashboard:
     ) -> list[Line]:
         (xs, means), scenario = curves, timeline.scenario
         family = charted_with(chosen, self.rows)
-        # The largest goes on top, unless the user has picked one out.
-        picked = chosen.column if self.table.index else None
-        family.sort(key=lambda row: (row.column == picked, means[-1, row.column]))
+        stacked = chosen.chart == "class" and bool(timeline.chain or timeline.chains == 1)
+        if not stacked:
+            # The largest goes on top, unless the user has picked one out.
+            picked = chosen.column if self.table.index else None
+            family.sort(key=lambda row: (row.column == picked, means[-1, row.column]))
         series = [
             Series(row.label, xs, means[:, row.column], row.style, row.glyph * self._glyphs)
             for row in family
@@ -88,7 +92,7 @@ class Dashboard:
         top = 0.1 if small else 1.0
         axes = Axes(1, timeline.axis_end, top, marks=marks, cursor=timeline.cursor)
         self._plot = (axes, plot_columns(series, width - 4))
-        lines = line_chart(series, axes, width - 4, height - 2)
+        lines = (area_chart if stacked else line_chart)(series, axes, width - 4, height - 2)
         title = CHART_TITLES[chosen.chart]
         return box(title, lines, width, height, caption, "by generation")
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from langevo_tui.app.panels.wording import CLASS_WORDS, counted, spoken
-from langevo_tui.charts.spans import Line, Span, beside, block, wrap
+from langevo_tui.charts.spans import Line, Span, beside, block, one_line, wrap
 
 if TYPE_CHECKING:
     from langevo_engine import Scenario
@@ -28,6 +28,17 @@ def class_lines(width: int) -> list[Line]:
         account = words.account if width >= 70 else words.gloss
         lines += defined(term, account, _LABEL + _EXAMPLE, width)
     return lines
+
+
+def scenario_keys(scenario: "Scenario", width: int) -> list[Line]:
+    from langevo_engine.scenario.settings import settings
+    from langevo_engine.scenario.values import format_value
+
+    return [
+        [Span(f"{setting.key:<33}", "dim"), Span(one_line(format_value(setting.value)[:width]))]
+        for setting in settings(scenario)
+        if setting.value is not None and (setting.table or setting.schedulable)
+    ]
 
 
 def scenario_facts(scenario: "Scenario", width: int) -> list[Line]:

@@ -37,11 +37,13 @@ def story(scenario: "Scenario", inspection: Inspection, width: int) -> list[Line
     verdict = "understood" if played.success else "misunderstood"
     rows = {
         "Context": _context(scenario, played),
-        "Speaker": [Span(f"agent {played.speaker}, "), Span(_assumption(played))],
+        "Speaker": [Span(f"agent {played.speaker} "), Span(_assumption(played))],
         "Signal": [
             Span(played.signal, "bold"),
-            Span(", having drawn a language that is "),
+            Span(", from the "),
             class_label(played.speaker_language.language_class),
+            Span(" language "),
+            Span(" ".join(played.speaker_language.signals), "dim"),
         ],
         "Listener": [
             Span(f"agent {played.listener}{role} guessed "),
@@ -66,7 +68,7 @@ def _assumption(played: "PlayedRound") -> str:
     if played.private_context:
         return f"spoke from a private context: {', '.join(played.private_context)}"
     if played.assumed_type:
-        return f"could not see the context, and took its type to be {spoken(played.assumed_type)}"
+        return f"saw no context, and assumed the type {spoken(played.assumed_type)}"
     return "saw the context"
 
 

@@ -12,14 +12,15 @@ if TYPE_CHECKING:
 CHART_TITLES = {
     "class": "Which kinds of language the agents hold",
     "success": "How often listeners understand",
-    "belief": "What agents believe about their listeners' contexts",
+    "role_belief": "What agents believe about each listener's contexts",
+    "belief": "How right agents are about their listeners' contexts",
     "diagnostic": "How far the sampler disagrees with itself",
     "group": "Shares by prior group",
 }
 _NOTES = {
-    "belief_correct": "mean belief in the truth",
-    "belief_all_correct": "all roles right at once",
-    "mixing_gap": "sampling check: best at 0",
+    "belief_correct": "mean over roles",
+    "belief_all_correct": "all roles at once",
+    "mixing_gap": "sampler: 0 is best",
 }
 
 
@@ -47,17 +48,17 @@ def rows_of(
             row = row._replace(note=words.gloss, style=metric.name, glyph=words.glyph)
         elif metric.kind == "success" and scenario:
             chance = scenario.chance(generation)
-            row = row._replace(note=f"guessing scores {percent(chance, 0)}", mark=chance)
+            row = row._replace(note=f"chance is {percent(chance, 0)}", mark=chance)
+        elif metric.kind == "group":
+            row = row._replace(note="see the prior: o")
         elif metric.kind == "belief" and roles == 1:
             continue  # they repeat the one role's row
         elif metric.kind == "role_belief":
-            row = row._replace(
-                chart="belief", label=f"role {metric.role} {spoken(metric.context_type)}"
-            )
+            row = row._replace(label=f"role {metric.role} {spoken(metric.context_type)}")
             if truths[metric.role - 1 : metric.role] == (metric.context_type,):
-                row = row._replace(note="belief in the true type", glyph="✓")
+                row = row._replace(note="belief: true type", glyph="✓")
             elif truths:
-                row = row._replace(note="belief in a false type")
+                row = row._replace(note="belief: false type")
                 untrue.add(column)
         rows.append(row)
     summaries = {column for column, metric in enumerate(metrics) if metric.kind == "belief"}
@@ -65,8 +66,9 @@ def rows_of(
         rows = [row for row in rows if row.column not in untrue]
     if len(rows) > most and roles <= len(LINE_STYLES):
         rows = [row for row in rows if row.column not in summaries]
-    # A diagnostic must not be pushed out of sight by a long list of roles.
-    return sorted(rows, key=lambda row: row.chart in ("belief", "group"))
+    # The long lists go last, so that they push nothing out of sight.
+    order = {"belief": 1 if roles > len(LINE_STYLES) else 3, "role_belief": 2, "group": 2}
+    return sorted(rows, key=lambda row: order.get(row.chart, 0))
 
 
 def charted_with(chosen: Row, rows: Sequence[Row]) -> list[Row]:

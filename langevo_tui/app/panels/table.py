@@ -12,7 +12,7 @@ from langevo_tui.app.runs.history import Floats, Reading
 from langevo_tui.charts.bars import gauge, sparkline
 from langevo_tui.charts.spans import Line, Span, cell, clickable
 
-_SHARE, _INTERVAL, _NOTE, _GAUGE = 6, 12, 25, 30
+_SHARE, _INTERVAL, _NOTE, _GAUGE = 6, 14, 18, 30
 _LEAST_SPARKLINE = 10
 
 
@@ -34,24 +34,25 @@ def metric_table(
     lines = []
     for index in scroller.window(len(rows), height - 2):
         row = rows[index]
-        share = reading.mean[row.column]
+        share, ink = reading.mean[row.column], row.style if row.chart == "class" else "dim"
         line = [
             Span(f"{row.glyph} ", row.style),
             cell(row.label, label, row.style),
             Span(percent(share).rjust(_SHARE), "bold"),
             Span(interval(reading.low[row.column], reading.high[row.column]).rjust(bounds), "dim"),
             Span("  "),
-            *([*gauge(share, meter, row.style, row.mark), Span("  ")] if meter else ()),
-            Span(sparkline(recent[:, row.column].tolist()).ljust(spark), row.style),
+            *([*gauge(share, meter, ink, row.mark), Span("  ")] if meter else ()),
+            Span(sparkline(recent[:, row.column].tolist()).ljust(spark), ink),
             cell(f" {row.note}", note + 1, "dim") if note else Span(""),
         ]
-        line = highlighted(line, width - 4) if index == scroller.index else line
+        if index == scroller.index:
+            line[:4] = highlighted(line[:4], 2 + label + _SHARE + bounds)
         lines.append(clickable(line, f"choose({index})"))
     headings = [
         Span(f"{_when(reading)} ", "bold"),
-        *_over(" share ", 2 + label + _SHARE - len(_when(reading))),
-        *(_over(" 95% range ", bounds) if bounds else ()),
-        *_over(" history", meter + 2 * bool(meter) + 8),
+        *_over(" share", 1 + label + _SHARE - len(_when(reading))),
+        *(_over("  95% interval", bounds) if bounds else ()),
+        *([Span(" "), *_over(" history", meter + 10)] if meter else [Span("  history", "dim")]),
     ]
     return [
         rule(headings, width, ends="╭╮", lead=0),

@@ -22,31 +22,31 @@ CLASS_WORDS = dict(
         (
             ClassWords(
                 "▼",
-                "one word for everything",
+                "one word for all",
                 "aa aa aa aa",
                 "Every meaning has the same signal. It is the easiest to learn, and says nothing.",
             ),
             ClassWords(
                 "■",
-                "names just one feature",
+                "names one feature",
                 "aa bb aa bb",
                 "Signals tell one feature's values apart, and leave the rest to the context.",
             ),
             ClassWords(
                 "●",
-                "a part for each feature",
+                "a part per feature",
                 "aa ab ba bb",
                 "Each position of a signal stands for one feature. It is simple and clear.",
             ),
             ClassWords(
                 "◆",
-                "some words ambiguous",
+                "partly ambiguous",
                 "aa ab ab bb",
                 "Any other language: some meanings share a signal, and some do not.",
             ),
             ClassWords(
                 "▲",
-                "all distinct, no pattern",
+                "distinct, no rule",
                 "aa bb ab ba",
                 "Each meaning has its own signal, by no rule. It is clear but hard to learn.",
             ),

@@ -10,7 +10,8 @@ from langevo_engine.scenario.problems import keys_of
 from langevo_engine.scenario.section import keyword
 from langevo_engine.scenario.settings import Setting, settings
 from langevo_engine.scenario.tables import tidy
-from langevo_engine.scenario.values import format_value, parse_value
+from langevo_engine.scenario.values import parse_value
+from langevo_tui.app.runs.reproducing import as_typed
 
 # This prior has no default, and could not be chosen without something to start from.
 _EVEN_MASSES = dict.fromkeys(CLASSES, 1 / len(CLASSES))
@@ -20,13 +21,10 @@ def _is_prose(setting: Setting) -> bool:
     return isinstance(setting.value, str) and not (setting.table or setting.choices)
 
 
-def as_typed(setting: Setting) -> str:
-    """A value as someone would type it: words need no quotes."""
-    value = setting.value
-    if value is None:
+def _text_of(setting: Setting) -> str:
+    if setting.value is None:
         return ""
-    bare = isinstance(value, str) and (_is_prose(setting) or parse_value(value) == value)
-    return str(value) if bare else format_value(value)
+    return str(setting.value) if _is_prose(setting) else as_typed(setting.value)
 
 
 def choices_of(setting: Setting) -> tuple[str, ...]:
@@ -41,10 +39,10 @@ class Draft:
         self.edits: dict[str, str] = {}
         self.problem: InputError | None = None
         self.fields = self._fields(original)
-        self._unedited = {field.key: as_typed(field) for field in self.fields}
+        self._unedited = {field.key: _text_of(field) for field in self.fields}
 
     def text(self, field: Setting) -> str:
-        return self.edits.get(field.key, as_typed(field))
+        return self.edits.get(field.key, _text_of(field))
 
     def is_blamed(self, field: Setting) -> bool:
         key = self.problem.key if self.problem else ""

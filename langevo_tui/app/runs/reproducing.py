@@ -9,10 +9,15 @@ from typing import Any
 from langevo_engine import InputError, Scenario
 from langevo_engine.scenario.bundled import bundled_scenarios
 from langevo_engine.scenario.settings import settings
-from langevo_engine.scenario.values import format_value
+from langevo_engine.scenario.values import format_value, parse_value
 
 _FLAGS = ("chains", "generations", "seed")
 _NO_EFFECT = ("title", "description", "citation", "sweep")
+
+
+def as_typed(value: Any) -> str:
+    """A value as someone would type it: words need no quotes."""
+    return value if isinstance(value, str) and parse_value(value) == value else format_value(value)
 
 
 def differences(scenario: Scenario, other: Scenario) -> dict[str, Any]:
@@ -28,13 +33,14 @@ def reproducing_arguments(scenario: Scenario) -> list[str] | None:
     `--set` cannot remove a key, so when the run's own file has one too many, or has gone, a
     bundled scenario of the same model stands in for it.
     """
-    stand_ins = (b.name for b in bundled_scenarios() if b.model == scenario.model)
+    bundled = sorted(bundled_scenarios(), key=lambda each: each.title != scenario.title)
+    stand_ins = (each.name for each in bundled if each.model == scenario.model)
     for name in filter(None, (scenario.origin.source, *stand_ins)):
         with suppress(InputError):
             if (changes := _changes_from(Scenario.load(name), scenario)) is not None:
-                arguments = [os.path.join(os.curdir, name) if name[0] == "-" else name]  # noqa: PTH118
+                arguments = [f"./{name}" if name.startswith("-") else name]
                 for key, value in changes.items():
-                    text = format_value(value)
+                    text = as_typed(value)
                     arguments += [f"--{key}", text] if key in _FLAGS else ["--set", f"{key}={text}"]
                 return arguments
     return None

@@ -1,7 +1,10 @@
 """What outlasts a screen: pinned runs, and what has been exported."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
+
+from langevo_engine.errors import InputError
 
 if TYPE_CHECKING:
     from langevo_engine import Scenario
@@ -20,9 +23,13 @@ class Pin(NamedTuple):
 
 
 def first_generations(scenario: "Scenario", count: int) -> "Scenario":
-    if count == scenario.generations:
-        return scenario
-    return scenario.with_changes({"generations": count})
+    """The start of a run, or all of it if the start depends on the rest of its schedule."""
+    if count < scenario.generations:
+        with suppress(InputError):
+            shorter = scenario.with_changes({"generations": count})
+            if shorter.context_types == scenario.context_types:
+                return shorter
+    return scenario
 
 
 @dataclass

@@ -79,7 +79,13 @@ def _own_scenarios(paths: list[Path]) -> Iterator[Entry]:
         except InputError as error:
             yield Entry(group, path.name, path.name, str(error), broken=True)
         else:
-            account = " ".join([scenario.description or scenario.title, *scenario.origin.notices])
+            account = " ".join(
+                [
+                    scenario.title and f"{scenario.title}.",
+                    scenario.description,
+                    *scenario.origin.notices,
+                ]
+            ).strip()
             yield Entry(group, path.name, path.name, account, scenario)
 
 

@@ -7,11 +7,12 @@ from textual.binding import BindingType
 from langevo_tui.app.panels.comparison import (
     MEASURES,
     final_shares,
+    legend,
     measure_headings,
     measures,
     pin_names,
 )
-from langevo_tui.app.panels.frames import Scroller, box, highlighted
+from langevo_tui.app.panels.frames import Scroller, box, highlighted, rule
 from langevo_tui.app.panels.wording import LINE_GLYPHS, LINE_STYLES, counted, spoken
 from langevo_tui.app.widgets.page import BACK, HELP, QUIT, Page, key, list_keys
 from langevo_tui.charts.lines import Axes, Series, line_chart
@@ -57,6 +58,7 @@ class ComparePage(Page, inherit_bindings=False):
         left = width // 2 if width >= _WIDE else width
         shares = final_shares(pins, left - 4, height - 2)
         charts = box("Final shares of each class, in per cent", shares, left, height)
+        charts[-1] = rule([], left, legend(), "╰╯")
         if left < width:
             measure = self._measure or "compositional"
             charts = beside(charts, self._over_time(measure, width - left, height))

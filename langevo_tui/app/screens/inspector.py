@@ -99,6 +99,9 @@ class InspectorPage(Page, inherit_bindings=False):
         played, space = seen.played, self._scenario.space
         parts = {played.speaker: " spoke", played.listener: " listened"} if played else {}
         each = space.size // space.features[-1] + 3
+        # Plain column numbers give way, if that lets the speaker and the listener both be seen.
+        headed = bool(space.names) or not 2 * (each - 1) < height <= 2 * each
+        each -= not headed
         fitting = max((height - 1) // each, 1)
         rows = max((height - 1) // len(seen.after) // each, 1)
         lines: list[Line] = []
@@ -107,7 +110,8 @@ class InspectorPage(Page, inherit_bindings=False):
             name = [Span(f"Agent {agent + 1}", "bold"), Span(parts.get(agent + 1, ""), "key")]
             name.append(Span(" · its likeliest languages", "dim"))
             bar = shares_bar(beliefs.shares, width // 4, self.app.no_color)
-            cards = language_cards(space, beliefs, played and played.target, width - 4, rows)
+            target = played.target if played else None
+            cards = language_cards(space, beliefs, target, width - 4, rows, headed)
             tall = max(len(cards), (height - 1) // min(fitting, len(seen.after)) - 1)
             lines += [rule(name, width, bar, "├┤"), *walled(cards, width, tall)]
         lines = (lines + walled([], width, height))[: height - 1]

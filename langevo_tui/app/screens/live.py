@@ -51,6 +51,7 @@ class LivePage(ResultsPage[Playback], inherit_bindings=False):
     def __init__(self, scenario: "Scenario", workers: int | None) -> None:
         super().__init__(Playback(Run(scenario, workers, self.report)))
         self._pin_when_finished = False
+        self._interrupted: Playback | None = None  # by a screen such as the help
         self.session.latest = self.timeline
         self.timeline.play()
 
@@ -60,7 +61,14 @@ class LivePage(ResultsPage[Playback], inherit_bindings=False):
 
     def on_screen_suspend(self) -> None:
         if not self._pin_when_finished and isinstance(self.app.screen, Page):
+            self._interrupted = self.timeline if self.timeline.playing else None
             self.timeline.pause()
+
+    def on_screen_resume(self) -> None:
+        self.session.latest = self.timeline
+        if self._interrupted is self.timeline:
+            self.timeline.play()
+        self._interrupted = None
 
     def close(self) -> None:
         self.timeline.run.close()

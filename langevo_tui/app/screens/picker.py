@@ -6,7 +6,7 @@ from textual.binding import BindingType
 
 from langevo_engine.version import VERSION
 from langevo_tui.app.panels.frames import Scroller, box, highlighted
-from langevo_tui.app.panels.primer import class_lines, scenario_facts
+from langevo_tui.app.panels.primer import class_lines, scenario_facts, scenario_keys
 from langevo_tui.app.panels.wording import PREMISE
 from langevo_tui.app.runs.errand import Errand
 from langevo_tui.app.runs.shelf import Entry, bundled_entries, every_entry, open_named
@@ -53,7 +53,7 @@ class PickerPage(Page, inherit_bindings=False):
     def draw(self, width: int, height: int) -> list[Line]:
         left = min(max(width * 11 // 20, 26), 64)
         listed = self._listing(left - 4, height - 2)
-        right, room = width - left, min(width - left - 4, 100)
+        right, room = width - left, min(width - left - 4, 120)
         entry = self._chosen
         account = [
             *wrap(entry.title, room, "bold"),
@@ -67,6 +67,8 @@ class PickerPage(Page, inherit_bindings=False):
         if rest < 16:
             about = box("What it shows", account, right, height)
         else:
+            keys = scenario_keys(entry.scenario, room) if entry.scenario else []
+            account += [[], *keys] if len(account) + len(keys) + 3 <= rest else []
             about = box("What it shows", account, right, rest)
             about += box("The idea", primer, right, height - rest)
         return beside(box("Choose a scenario", listed, left, height, self._list.hint), about)

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, ClassVar
 
+from rich.cells import cell_len
 from textual.binding import BindingType
 
 from langevo_tui.app.panels.frames import Scroller, box
@@ -10,12 +11,13 @@ from langevo_tui.app.panels.wording import CLASS_WORDS, title_of
 from langevo_tui.app.runs.errand import Errand
 from langevo_tui.app.widgets.page import BACK, HELP, QUIT, Page, explain, list_keys
 from langevo_tui.charts.bars import solid_bar
-from langevo_tui.charts.spans import Line, Span, cell, fit, wrap
+from langevo_tui.charts.spans import Line, Span, fit, wrap
 
 if TYPE_CHECKING:
     from langevo_engine import Scenario
     from langevo_engine.inferring import PriorRow, PriorTable
 
+_CLASS = 26
 _NUMBERS = f"{'languages':>10}{'each':>10}{'in all':>9}  "
 
 
@@ -51,9 +53,8 @@ class PriorPage(Page, inherit_bindings=False):
             failure = self._table.failure
             news = explain(failure) if failure else self.session.engine_news
             return box(title, wrap(news, width - 4), width, height)
-        label = 19 if width < 100 else 40
-        rows = [[Span("class".ljust(label) + _NUMBERS, "dim")]]
-        rows += [_row([class_label(r.name)], r, r.name, label, width) for r in table.classes]
+        rows = [[Span("class".ljust(_CLASS) + _NUMBERS, "dim")]]
+        rows += [_row([class_label(r.name)], r, r.name, _CLASS, width) for r in table.classes]
         note = "estimated by sampling" if table.estimated else ""
         rest = height - len(rows) - 2
         return box(title, rows, width, len(rows) + 2, note) + self._by_group(table, width, rest)
@@ -64,15 +65,15 @@ class PriorPage(Page, inherit_bindings=False):
             return box(
                 title, wrap("This space has too many languages to group.", width), width, height
             )
-        label = 36 if width < 100 else 40
-        rows = [[Span("group signals  example".ljust(label) + _NUMBERS, "dim")]]
+        examples = [" ".join(g.example.signals) if g.example else "" for g in table.groups]
+        label = min(max(map(cell_len, examples)) + 15, width - 4 - len(_NUMBERS))
+        rows = [[Span(" # signals    example".ljust(label) + _NUMBERS, "dim")]]
         for index in self._groups.page(len(table.groups), height - 3):
             group = table.groups[index]
-            example = " ".join(group.example.signals) if group.example else ""
             name = [
-                Span(f"{index + 1:>5}{group.signals:>8}  "),
+                Span(f"{index + 1:>2}{group.signals:>8} "),
                 *(Span(CLASS_WORDS[each].glyph, each) for each in group.classes),
-                cell(" " * (3 - len(group.classes)) + example, label - 15 - len(group.classes)),
+                Span(" " * (3 - len(group.classes)) + examples[index]),
             ]
             style = group.classes[0] if len(group.classes) == 1 else "dim"
             rows.append(_row(name, group, style, label, width))
@@ -84,7 +85,7 @@ class PriorPage(Page, inherit_bindings=False):
 
 def _row(name: Line, row: "PriorRow", style: str, label: int, width: int) -> Line:
     count = f"{row.languages:,}" if row.languages < 10**7 else f"{row.languages:.2g}"
-    mass = f"{row.mass:.2%}" if not 0 < row.mass < 1e-4 else f"{100 * row.mass:.0e}%"
+    mass = f"{row.mass:.2%}" if not 0 < row.mass < 1e-4 else "<0.01%"
     return [
         *fit(name, label),
         Span(f"{count:>10}{row.each:>10.3g}"),

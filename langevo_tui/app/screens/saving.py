@@ -23,7 +23,7 @@ class FileDialog(Dialog, inherit_bindings=False):
         key("enter", "submit", "write", "Write the file"),
         key("y", "replace", "replace", "Replace what is there"),
         key("n", "rename", "choose another name", "Keep what is there"),
-        key("tab", "toggle", "how much", "Export the whole run, or what has been played"),
+        key("tab", "how_much", "how much", "Export the whole run, or what has been played"),
         CANCEL,
     ]
 
@@ -51,7 +51,7 @@ class FileDialog(Dialog, inherit_bindings=False):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         asking = bool(self._in_the_way)
         when = {"replace": asking, "rename": asking, "submit": not asking}
-        return (when | {"toggle": self.has_choice and not asking}).get(action, True)
+        return (when | {"how_much": self.has_choice and not asking}).get(action, True)
 
     def contents(self, width: int) -> list[Line]:
         if not self._in_the_way:
@@ -110,8 +110,8 @@ def _stem(scenario: Scenario) -> str:
 class ExportDialog(FileDialog):
     def __init__(self, scenario: Scenario, played: int) -> None:
         super().__init__("Export the results", f"{_stem(scenario)}.csv")
-        self._scenario, self._played = scenario, played
-        self._generations = played
+        self._scenario = scenario
+        self._played = self._generations = first_generations(scenario, played).generations
 
     @property
     def has_choice(self) -> bool:
@@ -127,8 +127,8 @@ class ExportDialog(FileDialog):
         lines: list[Line] = []
         if self.has_choice:
             for count, words in ((self._played, "as far as played"), (total, "the whole run")):
-                mark = Span("(●) " if count == self._generations else "( ) ", "key", "toggle")
-                lines.append([mark, Span(f"generations 1–{count:,}, {words}", "", "toggle")])
+                mark = Span("(●) " if count == self._generations else "( ) ", "key", "how_much")
+                lines.append([mark, Span(f"generations 1–{count:,}, {words}", "", "how_much")])
             lines.append([])
         return lines + wrap(
             f"{counted(chains * self._generations, 'row')}: {counted(chains, 'chain')} of "
@@ -138,7 +138,7 @@ class ExportDialog(FileDialog):
             "dim",
         )
 
-    def action_toggle(self) -> None:
+    def action_how_much(self) -> None:
         self._generations = self._played + self._scenario.generations - self._generations
 
     def write(self, path: Path, force: bool) -> None:

@@ -117,8 +117,7 @@ class Page(Screen[None], inherit_bindings=False):
     def _take_report(self) -> None:
         self._redraw_due = False
         self.progressed()
-        if self.is_current:
-            self.redraw()
+        self.lab.redraw()
 
     def progressed(self) -> None:
         """React to background work, on the screen's own thread."""
