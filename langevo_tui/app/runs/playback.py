@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 SPEEDS = (1, 2, 4, 8, 16, 40, 200, 1000, None)  # generations a second; None is flat out
 _USUAL_SPEED = SPEEDS.index(8)
+# Any faster, most of the screen changes in each frame, so fewer frames are sent.
+_SMOOTH_SPEED, _FAST_FRAME_SECONDS = 16, 0.25
 _SHORT_RUN = 500  # generations that the chart has room for from the start
 
 
@@ -102,6 +104,8 @@ class Playback(Timeline):
         """Let time pass. An engine that is slower than the pace builds up no debt."""
         if self.playing and self.speed and self.reached >= self._floor:
             self._owed += self.speed * seconds
+            if self.speed > _SMOOTH_SPEED and self._owed < self.speed * _FAST_FRAME_SECONDS:
+                return
             due = round(self._owed)
             self._owed -= due
             self._aim(min(self._wanted + due, self.reached + self.speed))
