@@ -17,7 +17,7 @@ from tests.engine.harness import (
 )
 from tests.engine.pupils import Pupils
 
-# A report aims at a standard error of 0.004, and these tests read thousands of them.
+# A report aims at a standard error of 0.003, and these tests read thousands of them.
 NOISE = 0.025
 SAMPLED = keys(inference="sampled", generations=6)
 WHOLE_LESSONS = keys(initial_data=[["00", "aa", 4], ["11", "ba", 4]], lesson=8, rounds=8)

@@ -6,20 +6,28 @@ layer whose blocks are a feature's values, and a compositional family has a laye
 """
 
 from functools import cache
-from itertools import permutations
+from itertools import permutations, product
 from math import perm, prod
 from typing import NamedTuple
 
 import numpy as np
 
-from langevo_engine.classes import COMPOSITIONAL, DEGENERATE, HOLISTIC, HYBRID, ONE_FEATURE_ONLY
+from langevo_engine.classes import (
+    COMPOSITIONAL,
+    DEGENERATE,
+    HOLISTIC,
+    HYBRID,
+    ONE_FEATURE_ONLY,
+    class_sizes,
+)
 from langevo_engine.kernels.jit import Floats, Ints, floats, ints, kernel
-from langevo_engine.kernels.languages import Grid, classify, only, signal_for, with_signal
+from langevo_engine.kernels.languages import Grid, classify, only, pack, signal_for, with_signal
 from langevo_engine.kernels.streams import Stream, restart, uniform, weighted
 from langevo_engine.scenario.space import Space
 
-FREE_LAYER = 0  # every meaning takes any signal
+FREE_FAMILY = FREE_LAYER = 0  # every meaning takes any signal
 BLOCKS, OPTIONS, STRIDE, DISTINCT = range(4)
+_MOST_LANDMARKS = 1_500  # of a class
 
 
 class Families(NamedTuple):
@@ -58,6 +66,31 @@ def families_of(features: tuple[int, ...], word_order: str) -> Families:
         odds[its_class, family] = prod(perm(shape[OPTIONS], shape[BLOCKS]) for shape, _ in parts)
     shapes, block_of = zip(*layers, strict=True)
     return Families(ints(shapes), ints(block_of), table, floats(odds / odds.sum(1, keepdims=True)))
+
+
+def _every_part(families: Families, layer: int) -> list[Ints]:
+    """All that one layer can add to the meanings' signals."""
+    blocks, options, stride, _ = families.shapes[layer].tolist()
+    choices = permutations(range(options), blocks)
+    return [ints(chosen)[families.block_of[layer]] * stride for chosen in choices]
+
+
+@cache
+def landmarks_of(features: tuple[int, ...]) -> Ints:
+    """Every language of the structured classes that are small enough to list, in any word order.
+
+    Priors can favour these so much that they win where no meaning's own data points to them.
+    """
+    families, found = families_of(features, "free"), list[int]()
+    sizes = list(class_sizes(features, free_order=True).values())
+    listed = [
+        c for c in (DEGENERATE, ONE_FEATURE_ONLY, COMPOSITIONAL) if sizes[c] <= _MOST_LANDMARKS
+    ]
+    wanted = families.odds[listed].sum(0)
+    for layers in families.layers[wanted > 0]:
+        parts = [_every_part(families, layer) for layer in layers[layers >= 0]]
+        found += (pack(np.sum(choice, axis=0).tolist()) for choice in product(*parts))
+    return ints(found)
 
 
 @kernel

@@ -84,6 +84,13 @@ def with_signal(language: int, meaning: int, signal: int) -> int:
 
 
 @inline
+def with_signal_for_all(language: int, meanings: int, signal: int) -> int:
+    for bit in range(4):
+        language = language & ~(meanings << bit) | (meanings << bit) * (signal >> bit & 1)
+    return language
+
+
+@inline
 def named_by(language: int, signal: int, among: int) -> int:
     """The meanings of a set that a language maps to a signal."""
     differs = language ^ int(np.int64(np.uint64(signal) * np.uint64(_EVERY_MEANING)))

@@ -4,6 +4,7 @@ from math import exp, inf, log
 
 from langevo_engine.kernels.families import (
     BLOCKS,
+    DISTINCT,
     FREE_LAYER,
     OPTIONS,
     Families,
@@ -19,6 +20,7 @@ from langevo_engine.learners.sampled.scoring import draw_from_pool, place_in_poo
 from langevo_engine.learners.sampled.state import Mind, World
 
 _TRUST_IN_HINTS = 0.7
+_BALANCING_PASSES = 8
 _LEAST_ODDS = 1e-9  # so that every language can be proposed
 _BLIND = 0.15  # the share of one-meaning moves that ignore the data
 _TO_POOL = 0.2  # the share of jumps that go to the pool, which rescues a walker on a low peak
@@ -46,10 +48,28 @@ def aim(families: Families, mind: Mind) -> float:
             for option in range(options):
                 gap = odds[block, option] - peak
                 odds[block, option] = _LEAST_ODDS + (exp(gap) if gap > -20 else 0.0)
+        if families.shapes[layer, DISTINCT] and families.shapes[layer, BLOCKS] == options:
+            _balance(odds, options)
     openness = 1.0
     for meaning in range(size):
         openness *= _odds_of_others(mind.proposal_odds[FREE_LAYER, meaning], -1)
     return log(openness)
+
+
+@kernel
+def _balance(odds: Floats, count: int) -> None:
+    """Sinkhorn scaling, so that early blocks leave alone the options that later ones need."""
+    for _ in range(_BALANCING_PASSES):
+        for block in range(count):
+            scale = 1 / _odds_of_others(odds[block, :count], -1)
+            for option in range(count):
+                odds[block, option] *= scale
+        for option in range(count):
+            demand = 0.0
+            for block in range(count):
+                demand += odds[block, option]
+            for block in range(count):
+                odds[block, option] *= 1 / demand
 
 
 @kernel
@@ -107,7 +127,8 @@ def _chance_of_jump(world: World, mind: Mind, language: int) -> float:
 @kernel
 def propose(world: World, mind: Mind, language: int, stream: Stream) -> tuple[int, float]:
     """A new language, and log q(old | new) - log q(new | old)."""
-    kind, odds = uniform(stream), mind.proposal_odds
+    # Local moves are half as common in a diffuse posterior, where jumps are often accepted.
+    kind, odds = uniform(stream) * (1 + mind.status[0].diffuse), mind.proposal_odds
     if kind < 0.5:
         return _change_one_meaning(odds[FREE_LAYER], language, stream)
     if kind < 0.62:

@@ -8,7 +8,7 @@ from langevo_engine.kernels.streams import Stream, weighted
 from langevo_engine.learners.interface import log_likelihood
 from langevo_engine.learners.sampled.state import Mind, SampledMinds, World
 
-_MARGIN, _MARGIN_PER_NAT = 6.0, 0.2
+_MARGIN, _MARGIN_PER_MEANING = 6.0, 0.2
 
 
 @inline
@@ -48,14 +48,20 @@ def pool_weight(mind: Mind) -> float:
 
 
 @kernel
-def rescore(mind: Mind, place: int) -> None:
-    hypothesis = mind.hypotheses[place]
-    score = hypothesis.log_prior
+def score_before_rounds(mind: Mind, place: int) -> float:
+    """Rounds can only lower a score, so this is also a bound on it."""
+    score, language = mind.hypotheses[place].log_prior, mind.hypotheses[place].language
     for meaning in range(len(mind.learned)):
-        score += mind.learned[meaning, signal_for(hypothesis.language, meaning)]
+        score += mind.learned[meaning, signal_for(language, meaning)]
+    return float(score)
+
+
+@kernel
+def rescore(mind: Mind, place: int) -> None:
+    score = score_before_rounds(mind, place)
     for role in range(mind.fits.shape[1]):
         score += log_sum(mind.fits[place, role])
-    hypothesis.score = score
+    mind.hypotheses[place].score = score
 
 
 @kernel
@@ -66,11 +72,10 @@ def put(world: World, mind: Mind, place: int, language: int) -> None:
 
 @kernel
 def _rough_score(mind: Mind, place: int) -> float:
-    score, language = mind.hypotheses[place].log_prior, mind.hypotheses[place].language
-    for meaning in range(len(mind.learned)):
-        signal = signal_for(language, meaning)
-        score += mind.learned[meaning, signal] + mind.hints[meaning, signal]
-    return float(score)
+    score, language = score_before_rounds(mind, place), mind.hypotheses[place].language
+    for meaning in range(len(mind.hints)):
+        score += mind.hints[meaning, signal_for(language, meaning)]
+    return score
 
 
 @kernel
@@ -78,11 +83,15 @@ def clear_gain(mind: Mind, old: int, new: int, hastings: float) -> float:
     """The part of a move's log acceptance ratio that is plain without weighing.
 
     Reversing the move negates it. Hints are rough, so a margin is taken off, which grows with all
-    that the rounds have said.
+    that the rounds have said and with the number of meanings that change.
     """
-    margin = _MARGIN
+    changed, said = 0, 0.0
+    for meaning in range(len(mind.learned)):
+        before = signal_for(mind.hypotheses[old].language, meaning)
+        changed += before != signal_for(mind.hypotheses[new].language, meaning)
     for role in range(mind.fits.shape[1]):
-        margin -= _MARGIN_PER_NAT * largest(mind.fits[mind.status[0].best, role])
+        said -= largest(mind.fits[mind.status[0].best, role])
+    margin = _MARGIN + said * min(_MARGIN_PER_MEANING * changed, 1.0)
     gain = _rough_score(mind, new) - _rough_score(mind, old) + hastings
     return min(gain + margin, 0.0) if gain < 0 else max(gain - margin, 0.0)
 

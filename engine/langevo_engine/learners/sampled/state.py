@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from langevo_engine.kernels.families import Families, families_of
+from langevo_engine.kernels.families import Families, families_of, landmarks_of
 from langevo_engine.kernels.jit import Floats, Ints, Records
 from langevo_engine.kernels.languages import Grid, grid_of
 from langevo_engine.kernels.priors import PriorRule, prior_rule
@@ -68,6 +68,7 @@ class World(NamedTuple):
     prior: PriorRule
     families: Families
     family_odds: Floats
+    landmarks: Ints
     strengths: Floats  # [regime]: how far one pair raises a language that agrees with it, in logs
     evidence: Any
     by_type: Floats  # scratch
@@ -117,6 +118,7 @@ class SampledInference:
             prior_rule(scenario.prior, scenario.space),
             self._families,
             self._families.odds.mean(0),
+            landmarks_of(scenario.space.features),
             self._strengths,
             evidence,
             np.zeros(shape.types),

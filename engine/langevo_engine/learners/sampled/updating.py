@@ -11,17 +11,16 @@ from langevo_engine.learners.sampled.pool import (
     prune,
     redraw_if_pooled,
     refresh_odds,
-    search,
+    search_lightly,
+    search_thoroughly,
     step,
 )
 from langevo_engine.learners.sampled.proposals import aim
 from langevo_engine.learners.sampled.scoring import copy, draw_from_pool, mind_of, rescore
 from langevo_engine.learners.sampled.state import POOL, WALKER, Mind, SampledLearner, World
 
-# At effort 1. Learning moves the posterior far more than one round does.
-_TRIES_AFTER_LEARNING = 30  # for each meaning
-_BURN_IN = 5  # steps for each meaning
-_TRIES_AFTER_ROUND = 1  # for each meaning
+_SURPRISE = 9.0  # a round this unlikely, in logs, may favour languages that were pruned
+_BURN_IN = 5  # steps for each meaning, at effort 1
 _OPEN_LANGUAGES = log(POOL / 4)
 
 
@@ -45,18 +44,25 @@ def _learn(learner: SampledLearner, agent: int, pairs: Bytes, regime: int, strea
     for place in range(mind.status[0].pooled):
         rescore(mind, place)
     refresh_odds(mind)
-    _explore(world, mind, _TRIES_AFTER_LEARNING, stream)
-    prune(mind)
-    copy(mind, draw_from_pool(mind, stream), WALKER)
-    for _ in range(ceil(world.effort * _BURN_IN * size * (8 if mind.status[0].diffuse else 1))):
-        step(world, mind, WALKER, stream)
+    _settle(world, mind, stream)
 
 
 @kernel
-def _explore(world: World, mind: Mind, tries: int, stream: Stream) -> None:
-    openness = aim(world.families, mind)
-    search(world, mind, ceil(world.effort * tries * len(mind.learned)), stream)
+def _judge_spread(mind: Mind, openness: float) -> None:
     mind.status[0].diffuse = openness > _OPEN_LANGUAGES or mind.status[0].pooled == POOL
+
+
+@kernel
+def _settle(world: World, mind: Mind, stream: Stream) -> None:
+    """Find a posterior that may have moved far, and burn the walker in from its peaks."""
+    openness = aim(world.families, mind)
+    search_thoroughly(world, mind, stream)
+    prune(mind)
+    _judge_spread(mind, openness)
+    copy(mind, draw_from_pool(mind, stream), WALKER)
+    steps = _BURN_IN * world.grid.size * (8 if mind.status[0].diffuse else 1)
+    for _ in range(ceil(world.effort * steps)):
+        step(world, mind, WALKER, stream)
 
 
 @implements(observe, SampledLearner)
@@ -66,6 +72,7 @@ def _observe(
     world, mind = learner.world, mind_of(learner.minds, agent)
     _remember(mind, role, observation, regime)
     _add_hints(world, mind, role, observation, regime)
+    before = mind.hypotheses[mind.status[0].best].score
     for index in range(mind.status[0].pooled + 1):
         place = index if index < mind.status[0].pooled else WALKER
         language = mind.hypotheses[place].language
@@ -74,7 +81,12 @@ def _observe(
             mind.fits[place, role, t] += world.by_type[t]
         rescore(mind, place)
     refresh_odds(mind)
-    _explore(world, mind, _TRIES_AFTER_ROUND, stream)
+    if mind.hypotheses[mind.status[0].best].score < before - _SURPRISE:
+        _settle(world, mind, stream)
+        return
+    openness = aim(world.families, mind)
+    search_lightly(world, mind, stream)
+    _judge_spread(mind, openness)
     # Before pruning, or the walker could be stranded on a language that has just collapsed.
     redraw_if_pooled(mind, WALKER, stream)
     prune(mind)

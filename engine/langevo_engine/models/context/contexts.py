@@ -1,6 +1,7 @@
 """Context types: the built-in ones, and those that users list."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import combinations
 
 from langevo_engine.errors import InputError, brief
@@ -13,12 +14,13 @@ Listed = Mapping[str, Sequence[Sequence[str]]]
 THESIS_TYPES = ("one_feature", "mixed")
 
 
-def _differing_in(space: Space, feature: int) -> list[Context]:
+@cache
+def _differing_in(coordinates: tuple[tuple[int, ...], ...], feature: int) -> tuple[Context, ...]:
     """Every set of meanings that differ only in one feature."""
     lines: dict[tuple[int, ...], list[int]] = {}
-    for meaning, values in enumerate(space.coordinates):
+    for meaning, values in enumerate(coordinates):
         lines.setdefault(values[:feature] + values[feature + 1 :], []).append(meaning)
-    return [tuple(line) for line in lines.values()]
+    return tuple(map(tuple, lines.values()))
 
 
 def _feature_types(space: Space) -> dict[str, int]:
@@ -37,11 +39,11 @@ def contexts_of(name: str, space: Space, listed: Listed) -> list[Context]:
     if name in listed:
         return [tuple(sorted(map(space.meaning_number, context))) for context in listed[name]]
     if name == "one_feature":
-        return _differing_in(space, features[-1])
+        return list(_differing_in(space.coordinates, features[-1]))
     if name == "mixed":
-        return [context for f in features for context in _differing_in(space, f)]
+        return [context for f in features for context in _differing_in(space.coordinates, f)]
     if name in _feature_types(space):
-        return _differing_in(space, _feature_types(space)[name])
+        return list(_differing_in(space.coordinates, _feature_types(space)[name]))
     return list(combinations(range(space.size), int(name.removeprefix("subsets_"))))
 
 

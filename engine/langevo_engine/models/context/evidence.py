@@ -29,8 +29,9 @@ from langevo_engine.models.context.pragmatics import (
 from langevo_engine.models.context.tables import SHARED, Contexts, Observations
 
 # A type whose only context for a meaning is that meaning alone cannot explain a failure.
-# Finite, so that a round that no type explains leaves a posterior rather than 0/0.
-_IMPOSSIBLE = -1e4
+# Finite, so that a round that no type explains leaves a posterior rather than 0/0,
+# and below any real log likelihood within the limits on rationality and error.
+_IMPOSSIBLE = -1e6
 _MOST_VALUES = 2**22
 _PRIVATE, _USUAL, _FAILURE, _SUCCESS = range(4)  # rows of scratch
 
