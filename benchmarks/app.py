@@ -176,6 +176,7 @@ def _flat_out() -> Iterator[Finding]:
             terminal.wait_for("history")
             watched = []
             for _ in range(2):
+                terminal.listen(0.5)  # or the last run's final frame could be taken for this one's
                 terminal.press("rf")
                 watched.append(terminal.wait_for("finished"))
         name = f"speed flat out against headless, {chains:,} chains"

@@ -1,9 +1,11 @@
 """A simulation on its own thread, which works towards a goal and keeps only aggregates."""
 
+import gc
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,6 +20,12 @@ if TYPE_CHECKING:
 
 _STEP_SECONDS = 0.25  # so flat out, the screen is drawn four times a second
 _STEP_VALUES = 2**21
+
+
+@cache
+def _settle_engine() -> None:
+    """numba leaves so many objects that each full collection would stall the keys for 0.1 s."""
+    gc.freeze()
 
 
 class _Stride:
@@ -139,6 +147,7 @@ class Run:
         count = min(stride.generations, goal - self.computed)
         results = simulation.advance(count)
         stride.measure(count, began)
+        _settle_engine()
         self._totals = self._totals + window_totals(results, first, self.scenario.window)
         history.add(first, results)
         self.computed += count
