@@ -9,7 +9,7 @@ from langevo_engine.kernels.streams import Stream, weighted
 from langevo_engine.learners.interface import learn, observe, report, reset, sample
 from langevo_engine.models.mixture.restaurant import EMPTY, MixtureLearner
 from langevo_engine.models.mixture.seating import seat, sweep
-from langevo_engine.models.mixture.tables import Restaurant, open_up, restaurant_of
+from langevo_engine.models.mixture.tables import Restaurant, draw_language, open_up, restaurant_of
 
 
 @implements(reset, MixtureLearner)
@@ -51,7 +51,7 @@ def _sample(learner: MixtureLearner, agent: int, role: int, stream: Stream) -> t
     odds = kitchen.odds[: _popularity(place, kitchen.concentration, kitchen.odds)]
     index = weighted(stream, odds)
     table = place.order[index] if index < place.room[0].open else EMPTY
-    return kitchen.catalogue.languages[weighted(stream, place.weights[table])], 0
+    return kitchen.catalogue.languages[draw_language(kitchen, place, table, stream)], 0
 
 
 @implements(report, MixtureLearner)
@@ -66,9 +66,7 @@ def _report(
         table = place.order[index] if index < place.room[0].open else EMPTY
         share = odds[index] / (place.queue[0].count + kitchen.concentration)
         for language in range(len(predictive)):
-            predictive[language] += (
-                share * place.weights[table, language] / place.tables[table].total
-            )
+            predictive[language] += share * place.weights[table, language]
     fill(metrics, 0.0)
     for language in range(len(predictive)):
         metrics[kitchen.catalogue.classes[language]] += predictive[language]

@@ -1,6 +1,6 @@
 """What a Dirichlet-process learner holds: observations, seated at tables.
 
-A table's language is summed out, so the table keeps a weight for every language: the base
+A table's language is summed out, so the table keeps a posterior over languages: the base
 distribution times the likelihoods of its guests.
 """
 
@@ -33,7 +33,6 @@ QUEUE = np.dtype([("oldest", np.int64), ("count", np.int64)])
 TABLE = np.dtype(
     [
         ("guests", np.int64),
-        ("total", np.float64),
         ("drift", np.float64),  # the most that any log weight has moved since it was rebuilt
         ("changed_at", np.int64),
         ("built_at", np.int64),

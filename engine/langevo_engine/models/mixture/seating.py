@@ -20,16 +20,29 @@ from langevo_engine.models.mixture.tables import (
 
 
 @inline
-def _stay_at_least(place: Restaurant, guest: Any) -> float:
-    company, elsewhere = place.tables[guest.table].guests - 1, 0.0
+def _elsewhere_at_most(place: Restaurant, guest: Any) -> float:
+    odds = 0.0
     for index in range(place.room[0].open):
         table = place.order[index]
-        odds = place.tables[table].guests * forecast_at_most(place, table, guest, 0)
-        elsewhere += odds if table != guest.table else 0.0
+        if table != guest.table:
+            odds += place.tables[table].guests * forecast_at_most(place, table, guest, 0)
+    return odds
+
+
+@inline
+def _surely_stays(kitchen: Kitchen, place: Restaurant, guest: Any, draw: float) -> bool:
+    company, elsewhere = place.tables[guest.table].guests - 1, _elsewhere_at_most(place, guest)
     if not company:
-        return float(guest.alone / (guest.alone + elsewhere))
-    against = (elsewhere + guest.alone) * forecast_at_most(place, guest.table, guest, 1)
-    return float(company / (company + against))
+        guest.stay = guest.alone / (guest.alone + elsewhere)
+        return bool(draw < guest.stay)
+    whole = company + (elsewhere + guest.alone) * forecast_at_most(place, guest.table, guest, 1)
+    if draw * whole >= company:
+        # The loosest part of the bound is the guest's own table, so try again with that exact.
+        whole = company + (elsewhere + guest.alone) * forecast(
+            kitchen, place, guest.table, guest, 1
+        )
+    guest.stay = company / whole
+    return bool(draw * whole < company)
 
 
 @kernel
@@ -63,16 +76,6 @@ def _reseat(kitchen: Kitchen, place: Restaurant, guest: Any, draw: float) -> Non
 
 
 @kernel
-def _look_closer(kitchen: Kitchen, place: Restaurant, guest: Any, draw: float) -> None:
-    """The loosest part of the bound is the guest's own table, so try again with that exact."""
-    if place.tables[guest.table].guests > 1:
-        forecast(kitchen, place, guest.table, guest, 1)
-        guest.stay = _stay_at_least(place, guest)
-    if draw >= guest.stay:
-        _reseat(kitchen, place, guest, draw)
-
-
-@kernel
 def seat(
     kitchen: Kitchen, place: Restaurant, observation: int, regime: int, stream: Stream
 ) -> None:
@@ -98,7 +101,7 @@ def sweep(kitchen: Kitchen, place: Restaurant, stream: Stream) -> None:
     for _ in range(kitchen.sweeps):
         for index in range(len(guests)):
             guest, draw = guests[index], uniform(stream)
-            if guest.stay_at != room.clock:
-                guest.stay, guest.stay_at = _stay_at_least(place, guest), room.clock
-            if draw >= guest.stay:
-                _look_closer(kitchen, place, guest, draw)
+            if guest.stay_at != room.clock or draw >= guest.stay:
+                guest.stay_at = room.clock
+                if not _surely_stays(kitchen, place, guest, draw):
+                    _reseat(kitchen, place, guest, draw)

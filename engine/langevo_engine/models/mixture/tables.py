@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from langevo_engine.kernels.jit import Floats, Ints, Records, inline, kernel
 from langevo_engine.kernels.lanes import WIDTH, load, smaller, splat, store, total
 from langevo_engine.kernels.logspace import largest
+from langevo_engine.kernels.streams import Stream, uniform
 from langevo_engine.learners.rows import row_for
 from langevo_engine.models.mixture.restaurant import EMPTY, FLOOR, Kitchen, MixtureLearner
 
@@ -44,10 +45,9 @@ def row_of(kitchen: Kitchen, observation: int, regime: int) -> int:
 
 
 @inline
-def _mark_changed(place: Restaurant, table: int, whole: float, afresh: bool) -> None:
+def _mark_changed(place: Restaurant, table: int, afresh: bool) -> None:
     place.room[0].clock += 1
     place.tables[table].changed_at = place.room[0].clock
-    place.tables[table].total = whole
     if afresh:
         place.tables[table].built_at, place.tables[table].moved = place.room[0].clock, 0.0
 
@@ -75,8 +75,10 @@ def _rebuild(kitchen: Kitchen, place: Restaurant, table: int) -> None:
         possible = weights[language] > -inf
         weights[language] = exp(max(weights[language] - peak, FLOOR)) if possible else 0.0
         whole += weights[language]
+    for first in range(0, len(weights), WIDTH):
+        store(weights, first, load(weights, first) * splat(1 / whole))
     place.tables[table].drift = 0.0
-    _mark_changed(place, table, whole, True)
+    _mark_changed(place, table, True)
 
 
 @kernel
@@ -100,6 +102,23 @@ def open_up(kitchen: Kitchen, place: Restaurant) -> None:
             _rebuild(kitchen, place, table)
 
 
+@kernel
+def draw_language(kitchen: Kitchen, place: Restaurant, table: int, stream: Stream) -> int:
+    weights, remaining = place.weights[table], uniform(stream)
+    first = chosen = 0
+    for segment in range(kitchen.segments):
+        weight = total(load(weights, segment * WIDTH))
+        if weight > 0:
+            first = segment * WIDTH
+            if remaining < weight:
+                break
+            remaining -= weight
+    for language in range(first, first + WIDTH):
+        if weights[language] > 0 and remaining >= 0:
+            remaining, chosen = remaining - weights[language], language
+    return chosen
+
+
 @inline
 def forecast(kitchen: Kitchen, place: Restaurant, table: int, guest: Any, seated: int) -> float:
     """The table's posterior mean of a guest's likelihood or, if it sits there, of its inverse.
@@ -113,7 +132,7 @@ def forecast(kitchen: Kitchen, place: Restaurant, table: int, guest: Any, seated
         factors, summed = rows.inverses if seated else rows.values, splat(0.0)
         for segment in range(kitchen.segments):
             summed = summed + load(weights, segment * WIDTH) * load(factors, offsets[segment])
-        known.mean, known.moved = total(summed) / status.total, status.moved
+        known.mean, known.moved = total(summed), status.moved
         known.made_at, known.regime = status.changed_at, guest.regime
     return float(known.mean)
 
@@ -140,8 +159,9 @@ def adjust(kitchen: Kitchen, place: Restaurant, table: int, guest: Any, change: 
             index += 1
         room.open -= 1
         place.order[index], place.order[room.open] = place.order[room.open], table
-        _mark_changed(place, table, 0.0, True)
+        _mark_changed(place, table, True)
         return
+    # Dividing by the forecast keeps the weights summing to 1.
     scale = splat(1 / forecast(kitchen, place, source, guest, int(change < 0)))
     row = row_of(kitchen, guest.observation, guest.regime)
     status.drift = place.tables[source].drift + rows.spread[row]
@@ -156,7 +176,5 @@ def adjust(kitchen: Kitchen, place: Restaurant, table: int, guest: Any, change: 
         new = old * (load(factors, offsets[segment]) * scale)
         store(after, segment * WIDTH, new)
         overlap = overlap + smaller(old, new)
-    # Dividing by the forecast has left the total as it was.
-    whole = place.tables[source].total
-    status.moved += 1 - total(overlap) / whole + _ROUNDING
-    _mark_changed(place, table, whole, source == EMPTY)
+    status.moved += 1 - total(overlap) + _ROUNDING
+    _mark_changed(place, table, source == EMPTY)
