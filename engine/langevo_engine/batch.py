@@ -134,6 +134,7 @@ class Batch:
         job = Job(
             self._seed,
             self.generation + 1,
+            1 if model.ramps_likelihood else max(generations, 1),
             last_round,
             model.phases,
             model.true_types,

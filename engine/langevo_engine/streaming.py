@@ -69,8 +69,11 @@ class Streamer:
         scenario, first = self._model.scenario, 1
         while (left := scenario.chains + 1 - first) > 0:
             # Jobs shrink towards the end, so that workers finish together.
-            fair, fitting = left // (2 * workers), _BATCH_BYTES // self._model.chain_bytes
-            count = max(min(self._rows // scenario.generations, fair, fitting), 1)
+            rows, fair = self._rows, left // (2 * workers)
+            if self._model.ramps_likelihood:
+                rows, fair = self._most_rows, min(-(-scenario.chains // workers), left)
+            fitting = _BATCH_BYTES // self._model.chain_bytes
+            count = max(min(rows // scenario.generations, fair, fitting), 1)
             yield first, count
             first += count
 

@@ -56,6 +56,7 @@ class Chains(NamedTuple):
 class Job(NamedTuple):
     seed: int
     first_generation: int
+    lap: int  # generations that one chain plays before the next has its turn
     last_round: int  # each generation stops here, if it gets so far
     phases: Records
     true_types: Ints  # [phase, role]
@@ -106,51 +107,76 @@ def record(generation: Generation, index: int, played: Round) -> None:
             generation.trace[index, TRACE_KEYS + field] = played[field]
 
 
+@inline
+def _average_reports(
+    learner: Any, first_agent: int, truth: Ints, bench: Workbench, row: Floats
+) -> None:
+    agents = len(bench.reports)
+    for agent in range(agents):
+        report(learner, first_agent + agent, truth, bench.reports[agent], bench.stream)
+    for metric in range(len(row)):
+        whole = 0.0
+        for agent in range(agents):
+            whole += bench.reports[agent, metric]
+        row[metric] = min(whole / agents, 1.0)
+
+
+@inline
+def _play_one(
+    game: Any,
+    learner: Any,
+    chains: Chains,
+    job: Job,
+    bench: Workbench,
+    place: tuple[int, int, int, int],
+) -> int:
+    """Play and report one generation of one chain, and return how many rounds it had."""
+    chain, step, phase, traced = place
+    now, number, agents = job.phases[phase], job.first_generation + step, len(bench.reports)
+    rounds = min(now.rounds, job.last_round)
+    trace = job.trace[traced : traced + rounds]
+    for index in range(len(trace)):
+        trace[index, 0], trace[index, 1], trace[index, 2] = chains.first + chain, number, index + 1
+    restart(bench.stream, job.seed, chains.first + chain, number)
+    generation = Generation(
+        number,
+        phase,
+        now.regime,
+        now.error,
+        number == 1 or now.turnover != 0,
+        chain * agents if chains.own_agents else 0,
+        agents,
+        chains.founders[chain],
+        chains.data[chain, : chains.data_sizes[chain]],
+        chains.data[chain],
+        bench.lesson[: now.learning_rounds],
+        rounds,
+        bench.stream,
+        trace,
+        job.stop,
+    )
+    successes, chains.data_sizes[chain] = play(game, learner, generation)
+    if not job.stop[0]:
+        row = job.results[chain, step]
+        _average_reports(learner, generation.first_agent, job.true_types[phase], bench, row)
+        row[SUCCESS] = successes / max(rounds, 1)
+        bench.done[0] += 1
+    return int(rounds)
+
+
 @kernel
 def run_chains(game: Any, learner: Any, chains: Chains, job: Job, bench: Workbench) -> None:
-    agents, traced = len(bench.reports), 0
-    for chain in range(len(chains.founders)):
-        phase = 0
-        first_agent = chain * agents if chains.own_agents else 0
-        for step in range(job.results.shape[1]):
-            number = job.first_generation + step
-            while job.phases[phase].end <= number:
-                phase += 1
-            now = job.phases[phase]
-            rounds = min(now.rounds, job.last_round)
-            trace = job.trace[traced : traced + rounds]
-            for index in range(len(trace)):
-                trace[index, 0], trace[index, 1] = chains.first + chain, number
-                trace[index, 2] = index + 1
-            traced += rounds
-            restart(bench.stream, job.seed, chains.first + chain, number)
-            generation = Generation(
-                number,
-                phase,
-                now.regime,
-                now.error,
-                number == 1 or now.turnover != 0,
-                first_agent,
-                agents,
-                chains.founders[chain],
-                chains.data[chain, : chains.data_sizes[chain]],
-                chains.data[chain],
-                bench.lesson[: now.learning_rounds],
-                rounds,
-                bench.stream,
-                trace,
-                job.stop,
-            )
-            successes, chains.data_sizes[chain] = play(game, learner, generation)
-            for agent in range(agents):
+    """Each chain plays a lap in turn. The length of a lap affects only the speed."""
+    count, steps = job.results.shape[:2]
+    lap_phase = lap_traced = phase = traced = 0
+    for lap in range(0, steps, job.lap):
+        for chain in range(count):
+            phase, traced = lap_phase, lap_traced
+            for step in range(lap, min(lap + job.lap, steps)):
+                while job.phases[phase].end <= job.first_generation + step:
+                    phase += 1
+                place = (chain, step, phase, chain * (len(job.trace) // count) + traced)
+                traced += _play_one(game, learner, chains, job, bench, place)
                 if job.stop[0]:
                     return
-                truth = job.true_types[phase]
-                report(learner, first_agent + agent, truth, bench.reports[agent], bench.stream)
-            for metric in range(job.results.shape[2]):
-                whole = 0.0
-                for agent in range(agents):
-                    whole += bench.reports[agent, metric]
-                job.results[chain, step, metric] = min(whole / agents, 1.0)
-            job.results[chain, step, SUCCESS] = successes / max(rounds, 1)
-            bench.done[0] += 1
+        lap_phase, lap_traced = phase, traced

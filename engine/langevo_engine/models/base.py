@@ -16,6 +16,8 @@ from langevo_engine.learners.interface import Inference, Shape
 from langevo_engine.metrics import COMMON_METRICS, MIXING_GAP, Metric
 from langevo_engine.scenario.base import Scenario
 
+_FEW_REGIMES = 8
+
 
 class Workspace(NamedTuple):
     """The arrays that one thread writes to while it runs a model."""
@@ -102,6 +104,11 @@ class Model(ABC):
     @property
     def agents_persist(self) -> bool:
         return not self.phases["turnover"].all()
+
+    @property
+    def ramps_likelihood(self) -> bool:
+        """Then filling tables outweighs playing, so chains should go abreast and share them."""
+        return len(self.regimes) > _FEW_REGIMES and not self.scenario.sampled
 
     @property
     def chain_bytes(self) -> int:
