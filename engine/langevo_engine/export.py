@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from langevo_engine.errors import InputError
-from langevo_engine.files.safety import PendingFile
+from langevo_engine.files.safety import ExistsError, PendingFile
 from langevo_engine.files.tables import TableOutput
 from langevo_engine.scenario.base import Scenario
 from langevo_engine.scenario.writing import replay_toml
@@ -56,6 +56,9 @@ def write_results(
         named = [t for t, table in zip(targets, tables, strict=True) if table and table.folder]
         if named and isinstance(named[0], Path):
             path, text = replay_path(named[0]), replay_toml(scenario).encode()
+            if not force and path.is_file() and not _holds(path, text):
+                problem = "records another run. Choose another name, or use --force to lose it."
+                raise ExistsError(problem, source=str(path))
             replay = PendingFile(path, force or _holds(path, text))
             replay.write(text)
             replay.flush()

@@ -66,7 +66,9 @@ def infer(
     from langevo_tui.cli.progress import progress_line
 
     scenario = options.load_scenario(name, settings)
-    pairs, space = read_pairs(data, scenario.space), scenario.space
+    space, notices = scenario.space, list[str]()
+    pairs = read_pairs(data, space, notices)
+    options.pass_on(notices)
     with progress_line(), blaming(str(data)):
         from langevo_engine import inferring
 

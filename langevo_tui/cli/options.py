@@ -1,10 +1,11 @@
 """The arguments that several commands share."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from langevo_engine.errors import blaming
+from langevo_engine.errors import InputError, blaming
 from langevo_tui.cli.exits import say
 
 if TYPE_CHECKING:
@@ -45,8 +46,15 @@ def load_scenario(
     with blaming(key="--set"):
         changes: dict[str, Any] = dict(map(parse_assignment, settings or ()))
     flags = {"chains": chains, "generations": generations, "seed": seed}
+    for key, value in flags.items():
+        if value is not None and changes.get(key, value) != value:
+            raise InputError(f"is given by both --{key} and --set. Use one.", key)
     changes |= {key: value for key, value in flags.items() if value is not None}
     scenario = Scenario.load(name, changes)
-    for notice in scenario.origin.notices:
-        say(f"Note: {notice}")
+    pass_on(scenario.origin.notices)
     return scenario
+
+
+def pass_on(notices: Iterable[str]) -> None:
+    for notice in notices:
+        say(f"Note: {notice}")

@@ -60,8 +60,7 @@ def plot(
         fixed = dict(map(parse_assignment, where or ()))
     metrics = [name for names in metric or () for name in names.split(",")]
     saved = [open_saved(path) for path in results]
-    for notice in (notice for each in saved for notice in each.notices):
-        say(f"Note: {notice}")
+    options.pass_on(notice for each in saved for notice in each.notices)
     if out is None:
         if len(saved) > 1 or not isinstance(saved[0], SavedSweep):
             raise InputError("is missing. Name a figure, as in --out figure.png.", "--out")

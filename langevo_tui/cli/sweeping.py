@@ -66,12 +66,10 @@ def sweep(
     )
     with progress_line(len(job.grid), "cells checked") as progress:
         survey = job.validate(progress)
-    for notice in survey.notices:
-        if notice not in scenario.origin.notices:
-            say(f"Note: {notice}")
-    shape = " × ".join(f"{len(axis.values):,} {axis.key}" for axis in job.grid.axes)
+    options.pass_on(notice for notice in survey.notices if notice not in scenario.origin.notices)
+    shape = " × ".join(f"{len(axis.values):,} of {axis.key}" for axis in job.grid.axes)
     seeded = "" if "seed" in job.grid.keys else f", seed {job.grid.base.seed}"
-    say(f"{shape}: {len(job.grid):,} cells, {survey.generations:,} generations{seeded}.")
+    say(f"{len(job.grid):,} cells ({shape}), {survey.generations:,} generations in all{seeded}.")
     with progress_line(survey.generations) as progress:
         job.write(progress)
     _report(job)

@@ -94,3 +94,15 @@ def test_a_change_in_mid_run_drops_the_entries_that_it_makes_idle():
 def test_a_change_in_mid_run_must_do_something_and_leave_the_past_alone(change):
     with pytest.raises(InputError):
         BASE.with_change_at(20, change)
+
+
+def test_a_longer_run_says_that_its_window_has_not_moved():
+    assert "81–180" in BASE.with_changes({"generations": 500}).origin.notices[0]
+    assert not BASE.with_changes({"generations": 500, "window": None}).origin.notices
+
+
+def test_a_schedule_can_be_compared_with_its_control():
+    becoming = scheduled({"at": 10, "set": {"communication.access": "shared"}})
+    always = becoming.with_changes({"communication.access": "shared"})
+    assert always.schedule == ()
+    assert "generation 10" in always.origin.notices[0]

@@ -98,5 +98,5 @@ def test_any_data_file(tmp_path, parts):
     path, space = tmp_path / "data.csv", Scenario.load("simlang-both").space
     path.write_bytes(("meaning,signal,count\n" + "".join(parts)).encode())
     with suppress(InputError):
-        pairs = read_pairs(path, space)
+        pairs = read_pairs(path, space, [])
         assert all(m in space.meanings and u in space.signals and n > 0 for m, u, n in pairs)

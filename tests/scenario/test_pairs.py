@@ -10,7 +10,7 @@ NAMED = Scenario.load("winters-partial-training").space
 def read(tmp_path, text, space=PLAIN):
     path = tmp_path / "data.csv"
     path.write_bytes(text.encode())
-    return read_pairs(path, space)
+    return read_pairs(path, space, [])
 
 
 @pytest.mark.parametrize(
@@ -59,3 +59,11 @@ def test_a_scenario_finds_its_data_beside_itself(tmp_path):
     (tmp_path / "data.csv").write_text("meaning,signal\n11,bb\n")
     (tmp_path / "s.toml").write_text('model = "simlang"\npopulation.initial_data = "data.csv"')
     assert Scenario.load(tmp_path / "s.toml").population.initial_data == (("11", "bb", 1),)
+
+
+def test_a_column_that_might_have_been_counts_is_pointed_out(tmp_path):
+    (tmp_path / "data.csv").write_text("meaning,signal,tokens\n11,bb,50\n")
+    scenario = Scenario.load(
+        "simlang-both", {"population.initial_data": str(tmp_path / "data.csv")}
+    )
+    assert "each row counts once" in scenario.origin.notices[0]

@@ -57,7 +57,7 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool]) -> pl.DataFra
 def _no_header() -> InputError:
     return InputError(
         "has no header row of langevo's. A run's starts chain,generation, and a sweep's has "
-        "columns such as compositional_mean."
+        "columns such as compositional_mean. For a sweep, give its folder."
     )
 
 

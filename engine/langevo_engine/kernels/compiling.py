@@ -72,7 +72,7 @@ def _compile(function: Any, name: str, arguments: tuple[Any, ...]) -> Any:
 
 @cache
 def _announce() -> None:
-    _log.info("Compiling the engine for this machine. It takes a few seconds, once for each model.")
+    _log.info("Compiling the engine for this kind of run. It takes 10 to 20 seconds, once.")
 
 
 @cache

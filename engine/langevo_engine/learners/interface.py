@@ -60,7 +60,7 @@ class Shape(NamedTuple):
     roles: int
     types: int
     observations: int  # kinds of them
-    usual: bool  # whether the sizes are the papers', for which kernels are compiled specially
+    unrolled: bool  # whether sizes are compiled into the kernels
 
 
 class Inference(Protocol):

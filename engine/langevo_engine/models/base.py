@@ -51,8 +51,9 @@ class Model(ABC):
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
         listed = scenario.space.size == 4 and not scenario.sampled
-        self.usual = listed and len(scenario.context_types) in (0, 2)
-        learner = "usual" if self.usual else "sampled" if scenario.sampled else "exact"
+        # The papers' sizes get kernels of their own, with those sizes compiled in.
+        self.unrolled = listed and len(scenario.context_types) in (0, 2)
+        learner = "unrolled" if self.unrolled else "sampled" if scenario.sampled else "exact"
         self.variant = f"{scenario.model}_{learner}"
         numbers: dict[tuple[Any, ...], int] = {}
         self.phases = np.zeros(len(scenario.phases), PHASE)

@@ -54,8 +54,9 @@ def build_leniently(table: Mapping[str, Any], source: str, folder: Path) -> Scen
     space = _validate(Space, filled.get("space", {}), model, "space")
     space.check()
     if isinstance(data_file := lookup(given, DATA_KEY), str):
+        pairs = read_pairs(folder / data_file, space, notices)
         for target in (given, filled):
-            assign(target, DATA_KEY, read_pairs(folder / data_file, space))
+            assign(target, DATA_KEY, pairs)
     derived |= _fill(filled, _defaults(given, schema, space))
     filled["space"] = space
     scenario = _validate(schema, filled, model)

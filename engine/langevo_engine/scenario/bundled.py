@@ -31,6 +31,6 @@ def bundled_scenarios() -> list[Bundled]:
     found = []
     for name in [*order, *sorted(paths.keys() - order)]:
         table = tomllib.loads(paths[name].read_text(encoding="utf-8"))
-        about = (table[key] for key in ("title", "description", "citation", "model"))
+        about = (table.get(key, name) for key in ("title", "description", "citation", "model"))
         found.append(Bundled(name, paths[name], *about))
     return found

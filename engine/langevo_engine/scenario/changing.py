@@ -26,6 +26,8 @@ def with_changes(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
                 assign(given, table, tidy(scenario.value(table)))
             assign(given, key, value)
         notices = _fit_to_length(scenario, given, changes)
+        if scenario.schedule and "schedule" not in changes:
+            notices += _drop_redundant(given)
     changed = build(given, source)
     changed.origin.notices[:0] = scenario.origin.notices + notices
     return changed
@@ -41,6 +43,18 @@ def _drop_displaced(scenario: Scenario, given: Table, changes: Table) -> None:
             assign(given, old, None)
 
 
+def _drop_redundant(given: Table) -> list[str]:
+    """Setting a key to the value that its schedule would reach gives the control condition."""
+    notices: list[str] = []
+    while True:
+        trial = build_leniently(given, "", Path())
+        idle = find_idle(trial.initial_values, trial.schedule, lambda key, phase: None)
+        if not idle:
+            return notices
+        entry = given["schedule"].pop(idle[0])
+        notices.append(f"The schedule's entry at generation {entry['at']} now changes nothing.")
+
+
 def _fit_to_length(scenario: Scenario, given: Table, changes: Table) -> list[str]:
     """A shortened run is the start of the longer one: drop what now lies past its end."""
     last = changes.get("generations")
@@ -48,6 +62,9 @@ def _fit_to_length(scenario: Scenario, given: Table, changes: Table) -> list[str
         return []
     if "window" not in changes and last < scenario.window[1]:
         given.pop("window", None)
+    elif "window" in given.keys() - changes.keys() and last > scenario.generations:
+        first, end = scenario.window
+        return [f"Summaries still cover generations {first}–{end}. Set window to move them."]
     cut = [change.at for change in scenario.schedule if change.at > last]
     if "schedule" in changes or not cut:
         return []

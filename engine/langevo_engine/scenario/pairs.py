@@ -16,7 +16,7 @@ from langevo_engine.scenario.reading import read_text
 from langevo_engine.scenario.space import Space, spelling
 
 _SEPARATORS = ",;\t|"
-_COUNT_HEADINGS = ("count", "counts", "n", "frequency", "freq")
+_COUNT_HEADINGS = ("count", "counts", "frequency", "freq", "n")
 _TITLE_LINES = 50
 
 
@@ -27,11 +27,16 @@ class _Columns(NamedTuple):
     width: int
 
 
-def read_pairs(path: Path, space: Space) -> list[tuple[str, str, int]]:
-    """(meaning, signal, count) for each distinct pair, in the space's order and spelling."""
+def read_pairs(path: Path, space: Space, notices: list[str]) -> list[tuple[str, str, int]]:
+    """(meaning, signal, count) for each distinct pair, in the space's order and spelling.
+
+    Anything that the user should know about the reading is added to `notices`.
+    """
     counts: Counter[tuple[int, int]] = Counter()
     with blaming(source=str(path)):
         columns, rows = _find_table(read_text(path), space)
+        if columns.counts is None and columns.width > len(columns.meaning) + 1:
+            notices.append(f'{path} has no column named "count", so each row counts once.')
         for line, cells in rows:
             with blaming(key=f"line {line}"):
                 if any(cells[columns.width :]):

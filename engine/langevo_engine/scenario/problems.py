@@ -14,7 +14,7 @@ from langevo_engine.scenario.values import format_value
 
 _EXPECTED = {
     "int_type": "a whole number, without quotes",
-    "float_type": "a number, without quotes",
+    "float_type": "a number like 0.5, without quotes",
     "finite_number": "a finite number",
     "bool_type": "true or false",
     "string_type": 'text in "quotes"',

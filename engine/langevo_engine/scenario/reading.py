@@ -53,6 +53,9 @@ def _exists(path: Path, suffix: str) -> bool:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    if path.suffix.lower() in (".csv", ".parquet"):
+        problem = f"is a table, not a scenario. To repeat a run, give its {path.stem}.run.toml."
+        raise InputError(problem, source=str(path))
     text = read_text(path)
     try:
         return tomllib.loads(text)

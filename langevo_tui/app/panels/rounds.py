@@ -35,12 +35,13 @@ def story(scenario: "Scenario", inspection: Inspection, width: int) -> list[Line
     truths = scenario.true_types(played.generation)
     role = f" (role {played.role}, truly {spoken(truths[played.role - 1])})" if played.role else ""
     verdict = "understood" if played.success else "misunderstood"
+    own_word = played.speaker_language.signals[scenario.space.meanings.index(played.target)]
     rows = {
         "Context": _context(scenario, played),
-        "Speaker": [Span(f"agent {played.speaker} "), Span(_assumption(played))],
+        "Speaker": [Span(f"agent {played.speaker} "), Span(_assumption(scenario, played))],
         "Signal": [
             Span(played.signal, "bold"),
-            Span(", from the "),
+            Span(", from the " if played.signal == own_word else f", not {own_word}, in the "),
             class_label(played.speaker_language.language_class),
             Span(" language "),
             Span(" ".join(played.speaker_language.signals), "dim"),
@@ -64,12 +65,12 @@ def _context(scenario: "Scenario", played: "PlayedRound") -> Line:
     return [*line, Span(f", to be told from {', '.join(others)}" if others else ", alone")]
 
 
-def _assumption(played: "PlayedRound") -> str:
+def _assumption(scenario: "Scenario", played: "PlayedRound") -> str:
     if played.private_context:
         return f"spoke from a private context: {', '.join(played.private_context)}"
     if played.assumed_type:
         return f"saw no context, and assumed the type {spoken(played.assumed_type)}"
-    return "saw the context"
+    return "saw the context" if len(played.context) < scenario.space.size else "spoke"
 
 
 def _moves(inspection: Inspection, played: "PlayedRound", most: int) -> list[Line]:

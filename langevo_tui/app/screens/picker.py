@@ -13,6 +13,8 @@ from langevo_tui.app.runs.shelf import Entry, bundled_entries, every_entry, open
 from langevo_tui.app.widgets.page import HELP, QUIT, Page, key, list_keys
 from langevo_tui.charts.spans import Line, Span, beside, clickable, one_line, wrap
 
+_CHOSEN = Span("▸ ", "key")
+
 
 class PickerPage(Page, inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -83,7 +85,10 @@ class PickerPage(Page, inherit_bindings=False):
             mark = Span("✗ ", "bad") if entry.broken else Span("  ")
             line = [mark, Span(one_line(entry.title))]
             if index == self._list.index:
-                chosen, line = len(lines), highlighted([Span("▸ ", "key"), line[1]], width)
+                chosen, line = (
+                    len(lines),
+                    highlighted([mark if entry.broken else _CHOSEN, line[1]], width),
+                )
             lines.append(clickable(line, f"choose({index})"))
         return [lines[row] for row in self._list.window(len(lines), height, chosen)]
 

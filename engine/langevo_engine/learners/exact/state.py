@@ -96,10 +96,10 @@ class ExactInference:
     def new_learner(self, evidence: Any, minds: ExactMinds) -> ExactLearner:
         shape, count = self._shape, len(self._languages)
         return ExactLearner(
-            constant(self._size, shape.usual),
+            constant(self._size, shape.unrolled),
             shape.roles,
-            constant(shape.types, shape.usual),
-            constant(count // WIDTH, shape.usual),
+            constant(shape.types, shape.unrolled),
+            constant(count // WIDTH, shape.unrolled),
             minds,
             self._lore,
             *new_rows(self._languages, shape, len(self._lore.strengths)),

@@ -58,7 +58,7 @@ class ContextModel(Model):
             ),
         )
         observations = len(self._observations.success) * size
-        self.infer_one_language(Shape(roles, len(types), observations, self.usual))
+        self.infer_one_language(Shape(roles, len(types), observations, self.unrolled))
 
     def new_evidence(self) -> Feedback:
         printed = self.scenario.communication.update == "printed"
@@ -67,7 +67,7 @@ class ContextModel(Model):
 
     def new_game(self) -> ContextGame:
         choices = new_choices(self._rules, self._contexts)
-        contexts = self._contexts._replace(size=constant(self._contexts.size, self.usual))
+        contexts = self._contexts._replace(size=constant(self._contexts.size, self.unrolled))
         choices, kinds = choices._replace(contexts=contexts), self._observations.kind
         return ContextGame(self._cast, self._rules, contexts, self._members, kinds, choices)
 

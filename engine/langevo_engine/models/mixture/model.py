@@ -39,7 +39,9 @@ class MixtureModel(Model):
         if scenario.learning.likelihood == "printed":
             self._weights /= wholes[..., None]
 
-        shape = Shape(roles=1, types=1, observations=len(self._situations) * size, usual=self.usual)
+        shape = Shape(
+            roles=1, types=1, observations=len(self._situations) * size, unrolled=self.unrolled
+        )
         spreads = np.log(self._weights.max((1, 2)) / self._weights.min((1, 2)))
         inference = self.inference = MixtureInference(scenario, shape, spreads)
         self.metrics += tuple(

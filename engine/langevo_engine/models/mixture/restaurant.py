@@ -114,7 +114,7 @@ class MixtureInference:
         kitchen = Kitchen(
             self._learning.concentration,
             self._learning.sweeps,
-            constant(len(languages) // WIDTH, self._shape.usual),
+            constant(len(languages) // WIDTH, self._shape.unrolled),
             self._budget,
             self._catalogue,
             *new_rows(languages, self._shape, self._regimes),

@@ -13,7 +13,7 @@ class SimlangModel(Model):
         super().__init__(scenario)
         self._size = scenario.space.size
         self.infer_one_language(
-            Shape(roles=1, types=1, observations=self._size**2, usual=self.usual)
+            Shape(roles=1, types=1, observations=self._size**2, unrolled=self.unrolled)
         )
 
     def new_evidence(self) -> LiteralSpeech:
@@ -23,7 +23,7 @@ class SimlangModel(Model):
     def new_game(self) -> SimlangGame:
         speakers = [phase.values["communication.speaker"] for phase in self.scenario.phases]
         pragmatic = ints([speaker == "pragmatic" for speaker in speakers])
-        return SimlangGame(constant(self._size, self.usual), pragmatic, self.log_type_priors[0])
+        return SimlangGame(constant(self._size, self.unrolled), pragmatic, self.log_type_priors[0])
 
     def observation(self, heard: Heard) -> int:
         return heard.meaning * self._size + heard.signal
