@@ -2,6 +2,7 @@
 
 import pytest
 
+from langevo_engine import Simulation
 from tests.engine.following import ContextFollower, SimlangFollower
 from tests.engine.harness import (
     EVEN_MASSES,
@@ -14,6 +15,7 @@ from tests.engine.harness import (
     gaps_between,
     keys,
     run,
+    scenario_of,
 )
 from tests.engine.pupils import Pupils
 
@@ -90,3 +92,14 @@ def test_whole_runs_match_the_exact_engine(settings, model, features, chains):
         gaps = gaps_between(chain_means(exact, *window), chain_means(sampled, *window), slack=0.01)
         print("\ngenerations {}: {:.2f} of the tolerance ({:.4f} in {})".format(window, *gaps[0]))
         assert gaps[0][0] <= 1
+
+
+@pytest.mark.parametrize("lesson", [14, 27])
+def test_a_diffuse_generation_leaves_no_mark_on_the_next_one_played(lesson):
+    settings = keys(model="context", features=[3, 3], generations=6, chains=3, rounds=lesson)
+    simulation = Simulation(scenario_of(settings | keys(lesson=lesson)), workers=1)
+    together = simulation.advance(6)
+    for chain in (3, 1, 2):
+        for generation in (6, 2, 4):
+            alone = simulation.chain(chain).results(generation, generation)
+            assert (alone[0] == together[chain - 1, generation - 1]).all()

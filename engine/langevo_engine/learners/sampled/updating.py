@@ -27,7 +27,7 @@ _OPEN_LANGUAGES = log(POOL / 4)
 @implements(reset, SampledLearner)
 def _reset(learner: SampledLearner, agent: int, log_type_prior: Floats) -> None:
     mind = mind_of(learner.minds, agent)
-    mind.status[0].pooled = mind.status[0].remembered = 0
+    mind.status[0].pooled = mind.status[0].remembered = mind.status[0].diffuse = 0
     for t in range(len(log_type_prior)):
         mind.log_type_prior[t] = log_type_prior[t]
     for meaning in range(len(mind.learned)):
