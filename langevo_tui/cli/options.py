@@ -38,8 +38,9 @@ def load_scenario(
     chains: int | None = None,
     generations: int | None = None,
     seed: int | None = None,
+    quietly: bool = False,
 ) -> "Scenario":
-    """The scenario with the command line's changes. Anything worth knowing about it is said."""
+    """The scenario with the command line's changes. Its notices are said, unless `quietly`."""
     from langevo_engine import Scenario
     from langevo_engine.scenario.values import parse_assignment
 
@@ -51,7 +52,7 @@ def load_scenario(
             raise InputError(f"is given by both --{key} and --set. Use one.", key)
     changes |= {key: value for key, value in flags.items() if value is not None}
     scenario = Scenario.load(name, changes)
-    pass_on(scenario.origin.notices)
+    pass_on(() if quietly else scenario.origin.notices)
     return scenario
 
 

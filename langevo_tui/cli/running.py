@@ -41,16 +41,15 @@ def run(
     from langevo_engine.export import replay_path, write_results
     from langevo_tui.cli.progress import progress_line
 
-    scenario = options.load_scenario(name, settings, chains, generations, seed)
-    if scenario.seed is None:
-        scenario = scenario.seeded()
-        say(f"Drew the seed {scenario.seed}.")
+    # Notices wait for the summary, so that a refused output gets one message and no more.
+    scenario = options.load_scenario(name, settings, chains, generations, seed, quietly=True)
     results, rounds = (sys.stdout.buffer if given == "-" else given for given in (out, rounds_out))
     with progress_line(scenario.chains * scenario.generations) as progress:
         summary = write_results(
             scenario, results, rounds_out=rounds, force=force, workers=workers, progress=progress
         )
     (say if "-" in (out, rounds_out) else print)(describe(summary))
+    options.pass_on(scenario.origin.notices)
     if files := [Path(given) for given in (out, rounds_out) if given and Path(given).is_file()]:
         say(f"Wrote {', '.join(map(str, files))} and {replay_path(files[0])}.")
 

@@ -15,12 +15,9 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals 
 
 def test_the_same_seed_gives_the_same_bytes_by_every_route(tmp_path):
     (tmp_path / "unseeded.toml").write_text('model = "context"')
-    out, err = langevo(
-        "run", "unseeded.toml", *SHORT, "--out", "a.csv", "--workers", 1, cwd=tmp_path
-    )
+    out, _ = langevo("run", "unseeded.toml", *SHORT, "--out", "a.csv", "--workers", 1, cwd=tmp_path)
     seed = Scenario.load(tmp_path / "a.run.toml").seed
     assert f"seed {seed}" in out
-    assert f"seed {seed}" in err
     assert "generations 11–20" in out
     langevo("run", "a.run.toml", "--out", "b.csv", "--workers", 2, cwd=tmp_path)
     piped, summary = langevo(

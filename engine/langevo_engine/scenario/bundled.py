@@ -19,8 +19,9 @@ class Bundled(NamedTuple):
 @cache
 def bundled_paths() -> dict[str, Path]:
     spec = find_spec("langevo_scenarios")
-    folders = spec.submodule_search_locations if spec else None
-    return {path.stem: path for folder in folders or () for path in Path(folder).glob("*.toml")}
+    folders = map(Path, spec.submodule_search_locations or ()) if spec else ()
+    folder = next(folder for folder in folders if (folder / "index.txt").is_file())
+    return {path.stem: path for path in folder.glob("*.toml")}
 
 
 def bundled_scenarios() -> list[Bundled]:
