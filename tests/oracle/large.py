@@ -40,7 +40,10 @@ class Feedback:
         self.setup, self.term = setup, cache(self.term)
 
     def term(self, target, context_type, success):
-        contexts, _ = Game(self.setup, None).holding(target, context_type)
+        game = Game(self.setup, None)
+        contexts, _ = game.holding(target, context_type)
+        if self.setup["communication.egocentrism"]:
+            contexts += game.holding(target, self.setup["communication.private_type"])[0]
         languages, shape = every_choice(self.setup.space, set().union(*contexts))
         return Game(self.setup, languages).feedback_term(target, context_type, success), shape
 

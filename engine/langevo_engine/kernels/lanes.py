@@ -89,7 +89,6 @@ if TYPE_CHECKING:
     def store(array: Floats, offset: int, lanes: Lanes) -> None: ...
     def splat(value: float) -> Lanes: ...
     def total(lanes: Lanes) -> float: ...
-    def smaller(first: Lanes, second: Lanes) -> Lanes: ...
 
 else:
     Lanes = _LanesType
@@ -115,13 +114,6 @@ else:
     def splat(_, value):
         """One value in every lane."""
         return _LANES(types.float64), lambda _, builder, __, args: _splat(builder, args[0])
-
-    @intrinsic
-    def smaller(_, first, second):
-        def emit(context, builder, signature, args):
-            return builder.select(builder.fcmp_ordered("<", *args), *args)
-
-        return _LANES(_LANES, _LANES), emit
 
     @intrinsic
     def total(_, lanes):

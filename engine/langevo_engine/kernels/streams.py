@@ -38,9 +38,24 @@ def _bits(stream: Stream) -> np.uint64:
 
 
 @inline
+def _fraction(bits: np.uint64) -> float:
+    return float(np.int64(bits >> np.uint64(11))) * 2.0**-53
+
+
+@inline
 def uniform(stream: Stream) -> float:
     """A number in [0, 1)."""
-    return float(np.int64(_bits(stream) >> np.uint64(11))) * 2.0**-53
+    return _fraction(_bits(stream))
+
+
+@kernel
+def fill_uniformly(stream: Stream, draws: Floats) -> None:
+    """What as many calls of `uniform` would give. None waits for the last, so they vectorise."""
+    state = stream[0]
+    for index in range(len(draws)):
+        state += _STEP
+        draws[index] = _fraction(scramble(state))
+    stream[0] = state
 
 
 @inline

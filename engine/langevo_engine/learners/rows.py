@@ -1,7 +1,7 @@
 """An observation's likelihood for every language, worked out when it is first needed.
 
 A row is cut into segments of one lane's width. A likelihood depends on few meanings, so most
-segments repeat, and each distinct one is stored once: at 2×2 they fit the first-level cache.
+segments repeat, and each distinct one is stored once: at 2×2 they take about 40 kB.
 """
 
 from math import exp, inf

@@ -4,6 +4,7 @@ A table's language is summed out, so the table keeps a posterior over languages:
 distribution times the likelihoods of its guests.
 """
 
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,7 +37,7 @@ TABLE = np.dtype(
         ("drift", np.float64),  # the most that any log weight has moved since it was rebuilt
         ("changed_at", np.int64),
         ("built_at", np.int64),
-        ("moved", np.float64),  # the total variation that its posterior has travelled since then
+        ("moved", np.float64),  # the most that its posterior has moved since, in total variation
     ]
 )
 ROOM = np.dtype([("open", np.int64), ("clock", np.int64)])
@@ -49,6 +50,8 @@ FORECAST = np.dtype(
 # neither underflow nor come within e^-40 of the heaviest.
 RANGE = 330.0
 FLOOR = -370.0
+
+_DRAWS_AHEAD = 512
 
 
 class MixtureMinds(NamedTuple):
@@ -78,6 +81,7 @@ class Kitchen(NamedTuple):
     maker: RowMaker
     evidence: Any
     odds: Floats  # scratch, [table]
+    draws: Floats  # scratch, for at least one sweep
     counts: Ints  # scratch, [regime × observation]; zero between uses
 
 
@@ -93,8 +97,11 @@ class MixtureInference:
     def __init__(self, scenario: MixtureScenario, shape: Shape, spreads: Floats) -> None:
         """`spreads` has, for each regime, the log of the largest likelihood over the smallest."""
         self._learning, self._shape, self._regimes = scenario.learning, shape, len(spreads)
-        self._budget = RANGE - float(spreads.max())
         self._catalogue = catalogue_of(scenario)
+        log_prior, steepest = self._catalogue.log_prior, float(spreads.max())
+        # If even a full table cannot reach FLOOR, no table needs rebuilding as guests move.
+        deepest = np.ptp(log_prior[log_prior > -inf]) + self._learning.memory * steepest
+        self._budget = inf if deepest < -FLOOR else RANGE - steepest
         self._group_of, self.groups = prior_groups(scenario)
 
     def new_minds(self, agents: int, ageless: bool = False) -> MixtureMinds:
@@ -120,6 +127,7 @@ class MixtureInference:
             *new_rows(languages, self._shape, self._regimes),
             evidence,
             np.zeros(tables),
+            np.zeros(max(self._learning.memory, _DRAWS_AHEAD)),
             np.zeros(self._regimes * self._shape.observations, np.int64),
         )
         predictive = np.zeros((2, len(languages)))

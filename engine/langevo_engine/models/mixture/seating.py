@@ -8,7 +8,7 @@ from math import exp
 from typing import Any
 
 from langevo_engine.kernels.jit import inline, kernel
-from langevo_engine.kernels.streams import Stream, uniform
+from langevo_engine.kernels.streams import Stream, fill_uniformly, uniform
 from langevo_engine.models.mixture.restaurant import EMPTY, Kitchen
 from langevo_engine.models.mixture.tables import (
     Restaurant,
@@ -20,27 +20,30 @@ from langevo_engine.models.mixture.tables import (
 
 
 @inline
+def _other_than_own(place: Restaurant, guest: Any, index: int) -> int:
+    """A position among the open tables, with the last standing in for the guest's own.
+
+    Arithmetic, because the processor would guess a branch on this wrongly half the time.
+    """
+    return index + int(place.order[index] == guest.table) * int(place.room[0].open - 1 - index)
+
+
+@inline
 def _elsewhere_at_most(place: Restaurant, guest: Any) -> float:
     odds = 0.0
-    for index in range(place.room[0].open):
-        table = place.order[index]
-        if table != guest.table:
-            odds += place.tables[table].guests * forecast_at_most(place, table, guest, 0)
+    for index in range(place.room[0].open - 1):
+        table = place.order[_other_than_own(place, guest, index)]
+        odds += place.tables[table].guests * forecast_at_most(place, table, guest, 0)
     return odds
 
 
 @inline
-def _surely_stays(kitchen: Kitchen, place: Restaurant, guest: Any, draw: float) -> bool:
+def _surely_stays(place: Restaurant, guest: Any, draw: float) -> bool:
     company, elsewhere = place.tables[guest.table].guests - 1, _elsewhere_at_most(place, guest)
     if not company:
         guest.stay = guest.alone / (guest.alone + elsewhere)
         return bool(draw < guest.stay)
     whole = company + (elsewhere + guest.alone) * forecast_at_most(place, guest.table, guest, 1)
-    if draw * whole >= company:
-        # The loosest part of the bound is the guest's own table, so try again with that exact.
-        whole = company + (elsewhere + guest.alone) * forecast(
-            kitchen, place, guest.table, guest, 1
-        )
     guest.stay = company / whole
     return bool(draw * whole < company)
 
@@ -50,24 +53,27 @@ def _reseat(kitchen: Kitchen, place: Restaurant, guest: Any, draw: float) -> Non
     """One Gibbs step. A guest at table -1 has no seat yet."""
     current, odds, tables = guest.table, kitchen.odds, place.room[0].open
     stay, moving, fresh = 0.0, 0.0, guest.alone
-    for index in range(tables):
-        table, odds[index] = place.order[index], 0.0
-        guests = place.tables[table].guests
-        if table != current:
-            odds[index] = guests * forecast(kitchen, place, table, guest, 0)
-        elif guests > 1:
-            stay = (guests - 1) / forecast(kitchen, place, table, guest, 1)
+    if current >= 0:
+        if place.tables[current].guests > 1:
+            stay = (place.tables[current].guests - 1) / forecast(kitchen, place, current, guest, 1)
         else:  # for a guest who sits alone, a new table is the one that it already has
             stay, fresh = fresh, 0.0
-        moving += odds[index]
+        odds[tables - 1] = 0.0
+    for index in range(tables - (current >= 0)):
+        odds[index] = 0.0  # stays so if this is its own table
+        position = _other_than_own(place, guest, index)
+        table = place.order[position]
+        odds[position] = place.tables[table].guests * forecast(kitchen, place, table, guest, 0)
+        moving += odds[position]
     whole = stay + moving + fresh
-    guest.stay, guest.stay_at = stay / whole, place.room[0].clock
-    if draw < guest.stay:
+    remaining, chosen = draw * whole - stay, 0
+    if remaining < 0:
+        guest.stay, guest.stay_at = stay / whole, place.room[0].clock
         return
-    odds[tables], remaining, chosen = fresh, (draw - guest.stay) * whole, 0
+    odds[tables] = fresh
     for index in range(tables + 1):
-        if odds[index] > 0 and remaining >= 0:
-            remaining, chosen = remaining - odds[index], index
+        chosen = index if (odds[index] > 0) & (remaining >= 0) else chosen
+        remaining -= odds[index]
     place.room[0].open += chosen == tables
     guest.table = place.order[chosen]
     adjust(kitchen, place, guest.table, guest, 1)
@@ -98,10 +104,16 @@ def seat(
 @kernel
 def sweep(kitchen: Kitchen, place: Restaurant, stream: Stream) -> None:
     guests, room = place.guests[: place.queue[0].count], place.room[0]
-    for _ in range(kitchen.sweeps):
+    draws, drawn = kitchen.draws[:0], 0
+    for left in range(kitchen.sweeps, 0, -1):
+        if drawn == len(draws):
+            ahead = min(left, len(kitchen.draws) // max(len(guests), 1))
+            draws, drawn = kitchen.draws[: ahead * len(guests)], 0
+            fill_uniformly(stream, draws)
         for index in range(len(guests)):
-            guest, draw = guests[index], uniform(stream)
+            guest, draw = guests[index], draws[drawn + index]
             if guest.stay_at != room.clock or draw >= guest.stay:
                 guest.stay_at = room.clock
-                if not _surely_stays(kitchen, place, guest, draw):
+                if not _surely_stays(place, guest, draw):
                     _reseat(kitchen, place, guest, draw)
+        drawn += len(guests)

@@ -4,7 +4,7 @@ from math import exp, inf
 from typing import Any, NamedTuple
 
 from langevo_engine.kernels.jit import Floats, Ints, Records, inline, kernel
-from langevo_engine.kernels.lanes import WIDTH, load, smaller, splat, store, total
+from langevo_engine.kernels.lanes import WIDTH, load, splat, store, total
 from langevo_engine.kernels.logspace import largest
 from langevo_engine.kernels.streams import Stream, uniform
 from langevo_engine.learners.rows import row_for
@@ -162,7 +162,8 @@ def adjust(kitchen: Kitchen, place: Restaurant, table: int, guest: Any, change: 
         _mark_changed(place, table, True)
         return
     # Dividing by the forecast keeps the weights summing to 1.
-    scale = splat(1 / forecast(kitchen, place, source, guest, int(change < 0)))
+    mean = forecast(kitchen, place, source, guest, int(change < 0))
+    scale = splat(1 / mean)
     row = row_of(kitchen, guest.observation, guest.regime)
     status.drift = place.tables[source].drift + rows.spread[row]
     if status.drift > kitchen.budget:
@@ -170,11 +171,11 @@ def adjust(kitchen: Kitchen, place: Restaurant, table: int, guest: Any, change: 
         return
     factors, offsets = rows.values if change > 0 else rows.inverses, rows.offsets[row]
     before, after = place.weights[source], place.weights[table]
-    overlap = splat(0.0)
     for segment in range(kitchen.segments):
-        old = load(before, segment * WIDTH)
-        new = old * (load(factors, offsets[segment]) * scale)
-        store(after, segment * WIDTH, new)
-        overlap = overlap + smaller(old, new)
-    status.moved += 1 - total(overlap) + _ROUNDING
+        factor = load(factors, offsets[segment]) * scale
+        store(after, segment * WIDTH, load(before, segment * WIDTH) * factor)
+    # The posterior moves furthest if the factor takes only its two extreme values.
+    low, high = (1 / guest.steepness, 1.0) if change > 0 else (1.0, guest.steepness)
+    high *= 1 + _ROUNDING
+    status.moved += (high - mean) * (mean - low) / (mean * (high - low)) + _ROUNDING
     _mark_changed(place, table, source == EMPTY)
