@@ -1,11 +1,19 @@
 """Drawing from an exact learner, and summing it up."""
 
 from langevo_engine.classes import HYBRID
-from langevo_engine.kernels.jit import Floats, Ints, implements, inline
+from langevo_engine.kernels.jit import Floats, Ints, implements, inline, kernel
 from langevo_engine.kernels.lanes import WIDTH, load, splat, store, total
 from langevo_engine.kernels.streams import Stream, uniform
-from langevo_engine.learners.exact.state import TOP, ExactLearner, place
-from langevo_engine.learners.exact.updating import language_weights, role_weight
+from langevo_engine.learners.exact.observing import catch_up
+from langevo_engine.learners.exact.state import ExactLearner, place
+from langevo_engine.learners.exact.totals import (
+    favour,
+    favourite_weight,
+    language_weight,
+    language_weights,
+    role_weight,
+    role_weights,
+)
 from langevo_engine.learners.interface import (
     BELIEF_ALL_CORRECT,
     BELIEF_CORRECT,
@@ -14,65 +22,62 @@ from langevo_engine.learners.interface import (
     sample,
 )
 
-_ONE_OVER_TOP = 1 / TOP
+_CLEARLY = 1.01  # heavier, so that rounding does not decide between equal languages
 _TINY = 1e-307  # turns 0/0 into 0 for languages that the prior rules out
-
-
-@inline
-def _role_weight(weights: Floats, first: int, types: int) -> float:
-    summed = weights[first]
-    for t in range(1, types):
-        summed += weights[first + t * WIDTH]
-    return float(summed)
-
-
-@inline
-def _weight(weights: Floats, first: int, roles: int, types: int, stride: int) -> float:
-    product = _role_weight(weights, first, types)
-    for role in range(1, roles):
-        product *= _role_weight(weights, first + role * stride, types) * _ONE_OVER_TOP
-    return product
 
 
 @implements(sample, ExactLearner)
 def _sample(learner: ExactLearner, agent: int, role: int, stream: Stream) -> tuple[int, int]:
-    weights, status = learner.minds.weights[agent], learner.minds.status[agent]
-    roles, types = learner.roles, learner.types
-    stride = learner.segments * types * WIDTH
-    # Most of the mass is usually on one language, so trying it first spares the search.
-    favourite = chosen = status.favourite
-    its_weight = _weight(weights, place(learner, 0, favourite), roles, types, stride)
-    remaining = uniform(stream) * status.total - its_weight
-    if remaining >= 0:
-        lane = 0
-        while lane < WIDTH - 1:
-            in_lane = learner.minds.lane_totals[agent, lane]
-            in_lane -= its_weight if lane == favourite & (WIDTH - 1) else 0.0
-            if remaining < in_lane:
-                break
-            remaining, lane = remaining - in_lane, lane + 1
-        for language in range(lane, learner.segments * WIDTH, WIDTH):
-            weight = _weight(weights, place(learner, 0, language), roles, types, stride)
-            if weight > 0 and language != favourite:
-                remaining -= weight
-                if remaining < 0:
-                    chosen = language
-                    status.favourite = language if weight > its_weight else favourite
-                    break
+    minds, types = learner.minds, learner.types
+    # Most of the mass is usually on one language, so it takes the low end of the draw.
+    draw, weight = uniform(stream), favourite_weight(learner, agent)
+    chosen, weights = minds.status[agent].favourite, minds.favoured[agent]
+    first = role * types * WIDTH + (chosen & (WIDTH - 1))
+    if draw * (weight + minds.status[agent].rest) >= weight:
+        chosen, weights = _language_at(learner, agent, draw), minds.weights[agent]
+        first = place(learner, role, chosen)
     context_type = 0
     if role >= 0:
-        first = place(learner, role, chosen)
-        threshold, running = uniform(stream) * _role_weight(weights, first, types), 0.0
+        threshold, running = uniform(stream) * role_weight(weights, first, types), 0.0
         for t in range(types - 1):
             running += weights[first + t * WIDTH]
             context_type += running <= threshold
     return int(learner.maker.languages[chosen]), context_type
 
 
+@kernel
+def _language_at(learner: ExactLearner, agent: int, draw: float) -> int:
+    """The language that a draw falls on: the favourite, then the others lane by lane."""
+    catch_up(learner, agent)
+    weights, status = learner.minds.weights[agent], learner.minds.status[agent]
+    roles, types = learner.roles, learner.types
+    favourite, its_weight = int(status.favourite), favourite_weight(learner, agent)
+    remaining, lane = draw * status.total - its_weight, 0
+    if remaining < 0:
+        return favourite
+    while lane < WIDTH - 1:
+        in_lane = learner.minds.lane_totals[agent, lane]
+        in_lane -= its_weight if lane == favourite & (WIDTH - 1) else 0.0
+        if remaining < in_lane:
+            break
+        remaining, lane = remaining - in_lane, lane + 1
+    stride = learner.segments * types * WIDTH
+    for language in range(lane, learner.segments * WIDTH, WIDTH):
+        weight = language_weight(weights, place(learner, 0, language), roles, types, stride)
+        if weight > 0 and language != favourite:
+            remaining -= weight
+            if remaining < 0:
+                if weight > _CLEARLY * its_weight:
+                    favour(learner, agent, language)
+                return language
+    return favourite
+
+
 @implements(report, ExactLearner)
 def _report(
     learner: ExactLearner, agent: int, true_types: Ints, metrics: Floats, stream: Stream
 ) -> None:
+    catch_up(learner, agent)
     weights, posterior = learner.minds.weights[agent], learner.per_language
     roles, types, count = learner.roles, learner.types, learner.segments * WIDTH
     scale = splat(1 / learner.minds.status[agent].total)
@@ -106,7 +111,7 @@ def _report_beliefs(
         mass = all_correct = load(posterior, first)
         for role in range(learner.roles):
             start = place(learner, role, first)
-            scale = splat(1.0) / (role_weight(weights, start, types) + splat(_TINY))
+            scale = splat(1.0) / (role_weights(weights, start, types) + splat(_TINY))
             for t in range(types):
                 belief = load(weights, start + t * WIDTH) * scale
                 metrics[ROLE_BELIEFS + role * types + t] += total(mass * belief)

@@ -1,52 +1,101 @@
 """Keeping plain weights exact, however much an agent has seen.
 
 Likelihoods are at most 1, and each row knows its spread, so `drift` bounds how far any weight
-has fallen. Before it passes BUDGET the weights go into logs and come back rescaled. One too
-small to hold is raised to FLOOR, and the difference is kept as its remainder. A floored weight
-cannot come within e^-40 of the heaviest before the next rescaling, so it is never seen; nor
-can it underflow, so later data can always bring its language back.
+has fallen. Before it passes BUDGET the weights are rescaled. One too small to hold is raised to
+the floor, and the halvings that it is spared are kept as its debt. A floored weight cannot come
+within e^-38 of the heaviest before the next rescaling, so it is never seen; nor can it
+underflow, so later data can always bring its language back.
 """
 
 from math import exp, inf, log
 
-from langevo_engine.kernels.jit import kernel
+import numpy as np
+
+from langevo_engine.kernels.jit import Floats, Ints, inline, kernel
 from langevo_engine.kernels.lanes import WIDTH
-from langevo_engine.kernels.logspace import log_add
-from langevo_engine.learners.exact.state import LOG_TOP, ExactMinds
+from langevo_engine.learners.exact.state import TOP, TOP_POWER, ExactMinds
+from langevo_engine.learners.exact.totals import role_weight
 
-BUDGET = 500.0
-FLOOR = -540.0
+BUDGET = 500.0  # in logs
+
+_LOG_2 = log(2)
+# A double keeps its power of two, plus a bias, above its 52 bits of fraction.
+_FRACTION_BITS = 52
+_TOP = 1023 + TOP_POWER
+_FLOOR = _TOP - int(540 / _LOG_2)
+_NOTHING = -(2**62)
+
+
+@inline
+def _exponent(weight: float) -> int:
+    return int(np.float64(weight).view(np.int64)) >> _FRACTION_BITS
+
+
+@inline
+def _true_exponent(weights: Floats, debts: Ints, index: int) -> int:
+    return _exponent(weights[index]) - int(debts[index]) if weights[index] > 0 else _NOTHING
+
+
+@inline
+def _hold_at(weights: Floats, debts: Ints, index: int, exponent: int) -> None:
+    """Trade between a weight's exponent and its debt, which leaves the true weight as it was."""
+    raised = exponent - _exponent(weights[index]) if weights[index] > 0 else 0
+    bits = np.float64(weights[index]).view(np.int64) + (raised << _FRACTION_BITS)
+    weights[index] = np.int64(bits).view(np.float64)
+    debts[index] += raised
+
+
+@inline
+def _lift(weights: Floats, debts: Ints, index: int, peak: int) -> None:
+    """Scale a true weight by what would take `peak` to the top, and repay what it can."""
+    debts[index] -= _TOP - peak
+    _hold_at(weights, debts, index, max(_true_exponent(weights, debts, index), _FLOOR))
 
 
 @kernel
-def to_logs(minds: ExactMinds, agent: int) -> None:
-    """Make the remainders the true log weights, for the caller to add to before `from_logs`."""
-    logs, kept = minds.remainders[agent], minds.status[agent].has_remainders
-    for index in range(len(logs)):
-        logs[index] = (logs[index] if kept else 0.0) + (log(minds.weights[agent, index]) - LOG_TOP)
+def open_debts(minds: ExactMinds, agent: int) -> None:
+    """Most agents never owe anything, so debts are cleared only when first needed."""
+    if not minds.status[agent].has_debts:
+        minds.status[agent].has_debts, debts = 1, minds.debts[agent]
+        for index in range(len(debts)):
+            debts[index] = 0
 
 
 @kernel
-def from_logs(minds: ExactMinds, agent: int, roles: int, types: int) -> None:
-    logs = minds.remainders[agent]
-    per_role = len(logs) // roles
-    # Later roles keep only P(type | language), and hand the rest to role 0.
+def multiply_by_exp(minds: ExactMinds, agent: int, index: int, log_factor: float) -> None:
+    """For a factor too small for a double. Call `open_debts` before, and `rescale` after."""
+    halvings = int(-log_factor / _LOG_2) if log_factor > -inf else 0
+    minds.debts[agent, index] += halvings
+    minds.weights[agent, index] *= exp(log_factor + halvings * _LOG_2)
+
+
+@inline
+def _hand_over(weights: Floats, debts: Ints, first: int, in_role: int, types: int) -> None:
+    """A later role keeps only P(type | language), and gives the rest to role 0."""
+    peak = _NOTHING
+    for t in range(types):
+        peak = max(peak, _true_exponent(weights, debts, in_role + t * WIDTH))
+    for t in range(types):
+        _lift(weights, debts, in_role + t * WIDTH, peak)
+    marginal = role_weight(weights, in_role, types) / TOP
+    for t in range(types):
+        weights[in_role + t * WIDTH] /= marginal
+        weights[first + t * WIDTH] *= marginal
+        debts[first + t * WIDTH] += _TOP - peak
+        _hold_at(weights, debts, first + t * WIDTH, _TOP)
+
+
+@kernel
+def rescale(minds: ExactMinds, agent: int, roles: int, types: int) -> None:
+    open_debts(minds, agent)
+    weights, debts = minds.weights[agent], minds.debts[agent]
+    per_role, peak = len(weights) // roles, _NOTHING
     for role in range(1, roles):
         for segment in range(0, per_role, types * WIDTH):
             for first in range(segment, segment + WIDTH):
-                marginal = -inf
-                for t in range(types):
-                    marginal = log_add(marginal, logs[role * per_role + first + t * WIDTH])
-                for t in range(types):
-                    logs[role * per_role + first + t * WIDTH] -= marginal
-                    logs[first + t * WIDTH] += marginal
-    peak = -inf
+                _hand_over(weights, debts, first, role * per_role + first, types)
     for index in range(per_role):
-        peak = max(peak, logs[index])
-    for index in range(len(logs)):
-        value = logs[index] - peak if index < per_role else logs[index]
-        held = max(value, FLOOR)
-        minds.weights[agent, index] = exp(held + LOG_TOP) if value > -inf else 0.0
-        logs[index] = value - held
+        peak = max(peak, _true_exponent(weights, debts, index))
+    for index in range(per_role):
+        _lift(weights, debts, index, peak)
     minds.status[agent].drift = 0.0
-    minds.status[agent].has_remainders = 1

@@ -5,7 +5,7 @@ the product over roles j of weights[j, t_j, l]. Role 0's weights carry the langu
 learning as well. Weights are plain numbers, not logs, so an update is one multiplication.
 """
 
-from math import exp
+from math import log
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,24 +20,30 @@ from langevo_engine.learners.rows import RowMaker, Rows, new_rows
 from langevo_engine.scenario.base import Scenario
 
 # Weights start high, to have the whole range of a double to fall through. See rescaling.py.
-LOG_TOP = 340.0
-TOP = exp(LOG_TOP)
+TOP_POWER = 490
+TOP = 2.0**TOP_POWER
 
 STATUS = np.dtype(
     [
         ("drift", np.float64),  # the most that any log weight has fallen since rescaling
-        ("has_remainders", np.int64),
+        ("has_debts", np.int64),
         ("total", np.float64),
-        ("favourite", np.int64),  # the heaviest language sampled this generation
+        ("favourite", np.int64),  # a heavy language, which draws try first
+        ("rest", np.float64),  # at least the weight of all other languages
+        ("kinds", np.int64),  # of round that are waiting
+        ("regime", np.int64),  # of those rounds
     ]
 )
 
 
 class ExactMinds(NamedTuple):
     weights: Floats  # [agent, role × segment × type × lane]
-    remainders: Floats  # logs, laid out alike: what rescaling could not fit into a weight
+    debts: Ints  # laid out alike: the halvings that rescaling could not fit into a weight
     lane_totals: Floats  # [agent, lane]: the languages' weights, summed over segments
     status: Records
+    favoured: Floats  # [agent, role × type × lane]: the favourite's segment, always up to date
+    waiting: Ints  # [agent, index]: the kinds of round not yet in the weights. See observing.py
+    counts: Ints  # [agent, role, observation]: how many of each
 
 
 class Lore(NamedTuple):
@@ -62,7 +68,8 @@ class ExactLearner(NamedTuple):
     maker: RowMaker
     evidence: Any
     per_language: Floats  # scratch
-    per_pair: Floats  # scratch, [meaning × signal]
+    pair_gaps: Ints  # scratch, [meaning × signal]
+    pair_factors: Floats  # likewise
 
 
 @inline
@@ -78,19 +85,23 @@ class ExactInference:
         self._languages, classes, log_prior = catalogue_of(scenario)
         log_prior = log_prior - log_prior.max()
         prior = aligned_zeros(len(classes))
-        prior[:] = np.exp(log_prior + LOG_TOP)
+        prior[:] = np.exp(log_prior + log(TOP))
         members = [np.flatnonzero((classes == c) & (c != HYBRID)) for c in range(len(CLASSES))]
         starts = ints([0, *np.cumsum([len(each) for each in members])])
         spread = float(-log_prior[np.isfinite(log_prior)].min())
         self._lore = Lore(log_prior, prior, spread, np.concatenate(members), starts, strengths)
 
     def new_minds(self, agents: int, ageless: bool = False) -> ExactMinds:
-        length = self._shape.roles * self._shape.types * len(self._languages)
+        roles, types, observations, _ = self._shape
+        length = roles * types * len(self._languages)
         return ExactMinds(
             aligned_zeros(agents, length),
-            np.zeros((agents, length)),
+            np.zeros((agents, length), np.int64),
             aligned_zeros(agents, WIDTH),
             np.zeros(agents, STATUS),
+            aligned_zeros(agents, roles * types * WIDTH),
+            np.zeros((agents, roles * observations + 1), np.int64),
+            np.zeros((agents, roles, observations), np.int64),
         )
 
     def new_learner(self, evidence: Any, minds: ExactMinds) -> ExactLearner:
@@ -105,6 +116,7 @@ class ExactInference:
             *new_rows(self._languages, shape, len(self._lore.strengths)),
             evidence,
             aligned_zeros(count),
+            np.zeros(self._size**2, np.int64),
             aligned_zeros(self._size**2),
         )
 

@@ -29,7 +29,7 @@ class Choices(NamedTuple):
     rules: Records
     contexts: Contexts
     memo: Memo
-    thresholds: Floats  # [chooser, row, option]: running totals, which end in 1 once worked out
+    thresholds: Floats  # [chooser × row × option]: running totals, which end in 1 once worked out
     scratch: Floats
 
 
@@ -42,8 +42,13 @@ class Chooser(NamedTuple):
 
 def new_choices(rules: Records, contexts: Contexts) -> Choices:
     size = contexts.size
-    thresholds = aligned_zeros(_CAPACITY, size, size)
+    thresholds = aligned_zeros(_CAPACITY * size * size)
     return Choices(rules, contexts, new_memo(_CAPACITY), thresholds, np.zeros((size, size)))
+
+
+@inline
+def _row(choices: Choices, number: int, about: int) -> int:
+    return (number * choices.contexts.size + about) * choices.contexts.size
 
 
 @inline
@@ -51,13 +56,15 @@ def choose(choices: Choices, chooser: Chooser, about: int, stream: Stream) -> in
     """A draw from S1 or L1."""
     tag = chooser.regime << 16 | chooser.given << 2 | chooser.who
     number = recall(choices.memo, chooser.language, tag)
-    last = choices.contexts.size - 1
-    if number < 0 or not choices.thresholds[number, about, last]:
+    if (
+        number < 0
+        or not choices.thresholds[_row(choices, number, about) + choices.contexts.size - 1]
+    ):
         number = _work_out(choices, chooser, about, tag)
     # Counting, rather than searching, leaves the processor no branch to guess.
     draw, option = uniform(stream), 0
-    for threshold in range(last):
-        option += choices.thresholds[number, about, threshold] <= draw
+    for threshold in range(choices.contexts.size - 1):
+        option += choices.thresholds[_row(choices, number, about) + threshold] <= draw
     return option
 
 
@@ -70,8 +77,8 @@ def _work_out(choices: Choices, chooser: Chooser, about: int, tag: int) -> int:
         make_room(choices.memo, 1)
         number = enrol(choices.memo, language, tag)
         for other in range(contexts.size):
-            choices.thresholds[number, other, contexts.size - 1] = 0.0
-    row = choices.thresholds[number, about]
+            choices.thresholds[_row(choices, number, other) + contexts.size - 1] = 0.0
+    row = choices.thresholds[_row(choices, number, about) :][: contexts.size]
     if who == SPEAKER_IN_CONTEXT:
         speaker_in_context(row, rules, about, contexts.meanings[given], language)
     elif who == SPEAKER_FOR_TYPE:
