@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
-from benchmarks.harness import Finding, langevo, seconds
+from benchmarks.harness import Finding, langevo, megabytes, seconds
 
 
 def timed(*arguments, repeats=3):
@@ -39,13 +39,15 @@ def measure():
         yield Finding("a log of a million rounds", timed(*logged), "s")
 
         for chains, generations in ((10, 10_000), (10, 100_000), (10_000, 1_000)):
-            peak = langevo(
+            peak = megabytes(
                 "run", "simlang-both", "--chains", chains, "--generations", generations, *out
             )
             yield Finding(
                 f"memory, {chains:,} chains × {generations:,} to CSV", peak, "MB", "under 500"
             )
+    peak = megabytes("run", "simlang-both", "--chains", 10_000, "--generations", 10_000)
+    yield Finding("memory, 10,000 chains × 10,000", peak, "MB", "under 500")
     for features in ("[2,3]", "[3,3]", "[4,4]"):
         space = ("--set", f"space.features={features}")
-        peak = langevo("run", "unshared-mixed", *space, "--chains", 2, "--generations", 30)
+        peak = megabytes("run", "unshared-mixed", *space, "--chains", 2, "--generations", 30)
         yield Finding(f"memory, space {features}", peak, "MB", "under 500")

@@ -1,6 +1,5 @@
 """What every group of benchmarks uses."""
 
-import os
 import subprocess
 import sys
 import time
@@ -8,6 +7,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 LANGEVO = (sys.executable, "-m", "langevo_tui")
+# A child's peak memory starts from its parent's, so a small process must stand between.
+_WEIGH = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 class Finding(NamedTuple):
@@ -29,15 +34,14 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return best
 
 
-def langevo(*arguments: object) -> float:
-    """Run the command, and return its peak memory in MB where the system reports it."""
-    command = [*LANGEVO, *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    peak = float("nan")
-    if hasattr(os, "wait4"):
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    if process.wait():
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return peak
+def langevo(*arguments: object) -> None:
+    subprocess.run([*LANGEVO, *map(str, arguments)], check=True, capture_output=True)
+
+
+def megabytes(*arguments: object) -> float:
+    """Run the command, and return its peak memory, or NaN on Windows."""
+    if sys.platform == "win32":
+        langevo(*arguments)
+        return float("nan")
+    peak = subprocess.check_output([sys.executable, "-c", _WEIGH, *LANGEVO, *map(str, arguments)])
+    return int(peak) / (2**20 if sys.platform == "darwin" else 2**10)

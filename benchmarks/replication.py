@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from tempfile import TemporaryDirectory
 
-from benchmarks.harness import Finding, langevo, seconds
+from benchmarks.harness import Finding, langevo, megabytes, seconds
 from langevo_engine import Simulation, replicate
 from langevo_engine.replication.paper import plan
 
@@ -35,5 +35,5 @@ def measure() -> Iterator[Finding]:
         bare = seconds(partial(_bare_engine, chains), repeats=1)
         yield Finding(f"{THESIS}, {chains:,} chains, over the bare engine", whole / bare, "times")
     for chains in (1_000, 10_000):
-        peak = langevo("replicate", "simlang", "--chains", chains)
+        peak = megabytes("replicate", "simlang", "--chains", chains)
         yield Finding(f"replicate simlang --chains {chains}: peak memory", peak, "MB")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.harness import Finding, langevo, seconds
+from benchmarks.harness import Finding, langevo, megabytes, seconds
 from langevo_engine import Scenario
 from langevo_engine.batch import Batch
 from langevo_engine.workers import worker_count
@@ -17,7 +17,7 @@ def _sweep(folder: Path, *options: object) -> tuple[float, float]:
     """The command's seconds and peak memory. It needs a new folder, or it would only resume."""
     peaks: list[float] = []
     command = ("sweep", "unshared-mixed", "--out", folder, *options)
-    return seconds(lambda: peaks.append(langevo(*command)), repeats=1), peaks[0]
+    return seconds(lambda: peaks.append(megabytes(*command)), repeats=1), peaks[0]
 
 
 def _bare_engine(cells: int) -> float:
