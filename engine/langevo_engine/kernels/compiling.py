@@ -13,6 +13,7 @@ from types import FunctionType
 from typing import Any, cast
 
 import numba
+from numba.core import event
 from platformdirs import user_cache_path
 
 from langevo_engine.kernels.jit import F
@@ -63,16 +64,25 @@ def _compile(function: Any, name: str, arguments: tuple[Any, ...]) -> Any:
                 dispatcher.enable_caching()
         finally:
             numba.config.CACHE_DIR = usual
-    if not (folder and any(folder.glob(f"*/*.{name}-*.nbc"))):
-        _announce()
-    with suppress(OSError):  # a full disk loses the cache, not the code
+    # A full disk loses the cache, not the code.
+    with suppress(OSError), event.install_listener("numba:compile", _Announcer()):
         dispatcher.compile((numba.typeof(arguments),))
     return lambda *arguments: dispatcher(arguments)
 
 
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """numba calls it only when its cache has missed."""
+
+    def on_start(self, _: Any) -> None:
+        _announce()
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
 @cache
 def _announce() -> None:
-    _log.info("Compiling the engine for this kind of run. It takes 10 to 20 seconds, once.")
+    _log.info("Compiling the engine for this kind of run. It takes 5 to 20 seconds, once.")
 
 
 @cache
