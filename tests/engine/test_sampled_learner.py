@@ -86,9 +86,9 @@ def test_a_long_settled_agent_is_overturned(model, error):
 )
 @cases(**PRIORS)
 def test_whole_runs_match_the_exact_engine(settings, model, features, chains):
-    settings = settings | keys(model=model, features=features, chains=chains, generations=6)
+    settings = settings | keys(model=model, features=features, chains=chains, generations=50)
     exact, sampled = (run(settings | keys(inference=how)) for how in ("exact", "sampled"))
-    for window in ((1, 2), (5, 6)):
+    for window in ((1, 2), (3, 10), (31, 50)):
         gaps = gaps_between(chain_means(exact, *window), chain_means(sampled, *window), slack=0.01)
         print("\ngenerations {}: {:.2f} of the tolerance ({:.4f} in {})".format(window, *gaps[0]))
         assert gaps[0][0] <= 1
