@@ -3,6 +3,7 @@
 import logging
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
@@ -12,6 +13,7 @@ from langevo_tui.cli.exits import say
 
 _REDRAW_SECONDS = 0.1
 _LOG_SECONDS = 30  # between plain lines, when nobody is watching a terminal
+_PACE_SECONDS = 60
 _BAR = 24
 
 
@@ -22,7 +24,7 @@ class _Line(logging.Handler):
         super().__init__()
         self._total, self._unit, self._shown = total, unit, 0
         self._drawn_at = time.monotonic()
-        self._start: tuple[float, int] | None = None
+        self._recent = deque[tuple[float, int]]()
 
     def emit(self, record: logging.LogRecord) -> None:
         self.draw("")
@@ -32,8 +34,11 @@ class _Line(logging.Handler):
         now, watched = time.monotonic(), sys.stderr.isatty()
         if not done or now - self._drawn_at < (_REDRAW_SECONDS if watched else _LOG_SECONDS):
             return
-        # The pace is timed from the first report, so compiling does not count.
-        began, had = self._start = self._start or (now, done)
+        # The pace is the recent one: compiling should not count, and a sweep's cells differ.
+        self._recent.append((now, done))
+        while len(self._recent) > 2 and now - self._recent[1][0] > _PACE_SECONDS:
+            self._recent.popleft()
+        began, had = self._recent[0]
         text, self._drawn_at = f"{done:,}/{self._total:,} {self._unit}", now
         if done > had:
             left = (self._total - done) * (now - began) / (done - had)
