@@ -1,6 +1,7 @@
 """One agent, taught by hand, against the oracle: long histories and extreme parameters."""
 
 from collections import Counter
+from random import Random
 
 import numpy as np
 import pytest
@@ -154,3 +155,29 @@ def test_observations_keep_the_parameters_that_they_were_made_under(model):
     for _ in range(60):
         pupils.learn(pairs_of(HOLISTIC, 30))
         pupils.check()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_waiting_rounds_survive_changes_lessons_and_rescaling(seed):
+    """Beliefs are seldom read here, because reading them applies the rounds that wait."""
+    random, roles = Random(seed), 1 + seed % 3 * 2
+    schedule = [entry(2, error=1e-9, rationality=50), entry(3, error=0.01, rationality=6)]
+    pupils = Pupils(
+        keys(model="context", turnover=False, roles=["mixed"] * roles, schedule=schedule)
+    )
+    for step in range(1, 61):
+        if random.random() < 0.3:
+            pupils.move_to(random.randint(1, 3))
+        meaning, signal = random.choice(MEANINGS), random.choice(HOLISTIC)
+        context = random.choice(
+            [["0" + meaning[1], "1" + meaning[1]], [meaning[0] + "0", meaning[0] + "1"]]
+        )
+        times = random.choice([1, 2, 3, 7, 40])
+        if random.random() < 0.2:
+            pupils.learn([(meaning, signal, times)])
+        else:
+            pupils.hear(
+                signal, meaning, context, random.random() < 0.7, random.randint(1, roles), times
+            )
+        if step % 20 == 0:
+            pupils.check()
