@@ -70,6 +70,7 @@ def history(name, rounds, contested=True, prior=THESIS_MASSES, **short):
         history("bottleneck-9-last", 9, contested=False),
         history("holistic-even", 60, prior=EVEN_MASSES, initial_language="holistic"),
         history("coding-length", 27, prior=PRIORS["coding_length"], initial_language="holistic"),
+        history("coding-length-young", 45, prior=PRIORS["coding_length"], generations=2, chains=40),
         history("compressibility", 18, prior=PRIORS["compressibility"]),
         history("keen", 27, prior=EVEN_MASSES, rationality=10, error=0.01),
         history("egocentric", 36, prior=EVEN_MASSES, egocentrism=0.4),
@@ -77,7 +78,7 @@ def history(name, rounds, contested=True, prior=THESIS_MASSES, **short):
 )
 def test_real_histories_against_all_387_million_languages(settings, contested):
     scenario, setup = twins(
-        settings | keys(model="context", features=[3, 3], generations=40, chains=2)
+        keys(model="context", features=[3, 3], generations=40, chains=2) | settings
     )
     simulation, space = Simulation(scenario), setup.space
     chain, generation, listener = closest_contest(simulation) if contested else (1, 40, 1)
@@ -115,6 +116,18 @@ def test_real_histories_of_the_course_model(settings, features):
 def test_walkers_cross_between_huge_classes_and_tiny_heavy_ones(features):
     scenario, setup = twins(PRIORS["class_mass"] | keys(model="simlang", features=features))
     assert_close(setup["prior.masses"], infer=infer(scenario, []).shares)
+
+
+@pytest.mark.parametrize("prior", ["coding_length", "class_mass"])
+@pytest.mark.parametrize("features", [[3, 4], [4, 4]], ids=str)
+def test_lessons_of_pure_noise(prior, features):
+    """What the second generation hears from degenerate speakers, and where chains are decided."""
+    scenario, setup = twins(PRIORS[prior] | keys(model="context", features=features))
+    random, size = np.random.default_rng(1), setup.space.size
+    for _ in range(4):
+        seen = Counter(map(tuple, random.integers(size, size=(10 * size, 2)).tolist()))
+        exact = large.shares_of(large.totals_after_pairs(setup, seen))
+        assert_close(exact, infer=infer(scenario, named(seen, setup.space)).shares)
 
 
 @pytest.mark.slow

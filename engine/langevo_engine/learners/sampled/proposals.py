@@ -7,7 +7,6 @@ from langevo_engine.kernels.families import (
     DISTINCT,
     FREE_LAYER,
     OPTIONS,
-    Families,
     chance_of,
     draw_language,
     option_of,
@@ -18,18 +17,24 @@ from langevo_engine.kernels.logspace import fill, largest
 from langevo_engine.kernels.streams import Stream, below, other_than, uniform, weighted
 from langevo_engine.learners.sampled.scoring import draw_from_pool, place_in_pool, pool_weight
 from langevo_engine.learners.sampled.state import Mind, World
+from langevo_engine.learners.sampled.vocabularies import (
+    chance_by_vocabulary,
+    draw_by_vocabulary,
+    weigh_pages,
+)
 
 _TRUST_IN_HINTS = 0.7
 _BALANCING_PASSES = 8
 _LEAST_ODDS = 1e-9  # so that every language can be proposed
 _BLIND = 0.15  # the share of one-meaning moves that ignore the data
 _TO_POOL = 0.2  # the share of jumps that go to the pool, which rescues a walker on a low peak
+_BY_VOCABULARY = 0.4  # the share of the others, under a coding-length prior
 
 
 @kernel
-def aim(families: Families, mind: Mind) -> float:
+def aim(world: World, mind: Mind) -> float:
     """Point the proposals at the data. Returns the log of how many languages it leaves open."""
-    size = len(mind.learned)
+    families, size = world.families, len(mind.learned)
     for layer in range(len(families.shapes)):
         odds, options = mind.proposal_odds[layer], families.shapes[layer, OPTIONS]
         for block in range(families.shapes[layer, BLOCKS]):
@@ -50,6 +55,8 @@ def aim(families: Families, mind: Mind) -> float:
                 odds[block, option] = _LEAST_ODDS + (exp(gap) if gap > -20 else 0.0)
         if families.shapes[layer, DISTINCT] and families.shapes[layer, BLOCKS] == options:
             _balance(odds, options)
+    if len(world.vocabularies.priors):
+        weigh_pages(world.vocabularies, mind.proposal_odds[FREE_LAYER], mind.page_weights)
     openness = 1.0
     for meaning in range(size):
         openness *= _odds_of_others(mind.proposal_odds[FREE_LAYER, meaning], -1)
@@ -121,6 +128,10 @@ def _chance_of_jump(world: World, mind: Mind, language: int) -> float:
     for family in range(len(world.family_odds)):
         within = chance_of(world.families, family, mind.proposal_odds, language)
         chance += (1 - _TO_POOL) * world.family_odds[family] * within
+    if len(world.vocabularies.priors):
+        odds = mind.proposal_odds[FREE_LAYER]
+        within = chance_by_vocabulary(world.vocabularies, odds, mind.page_weights, language)
+        chance = (1 - _BY_VOCABULARY) * chance + (1 - _TO_POOL) * _BY_VOCABULARY * within
     return chance + (_TO_POOL * mind.pool_odds[place] / pool_weight(mind) if place >= 0 else 0.0)
 
 
@@ -136,6 +147,8 @@ def propose(world: World, mind: Mind, language: int, stream: Stream) -> tuple[in
     # A jump to a fresh language of any class: the only way between the small, heavy ones.
     if uniform(stream) < _TO_POOL and mind.status[0].pooled:
         new = mind.hypotheses[draw_from_pool(mind, stream)].language
+    elif len(world.vocabularies.priors) and uniform(stream) < _BY_VOCABULARY:
+        new = draw_by_vocabulary(world.vocabularies, odds[FREE_LAYER], mind.page_weights, stream)
     else:
         new = draw_language(world.families, weighted(stream, world.family_odds), odds, stream)
     if new == language:

@@ -23,6 +23,7 @@ def mind_of(minds: SampledMinds, agent: int) -> Mind:
         minds.learned[agent],
         minds.hints[agent],
         minds.proposal_odds[agent],
+        minds.page_weights[agent],
     )
 
 

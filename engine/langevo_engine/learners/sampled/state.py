@@ -9,6 +9,7 @@ from langevo_engine.kernels.jit import Floats, Ints, Records
 from langevo_engine.kernels.languages import Grid, grid_of
 from langevo_engine.kernels.priors import PriorRule, prior_rule
 from langevo_engine.learners.interface import ROLE_BELIEFS, Shape
+from langevo_engine.learners.sampled.vocabularies import MOST_PAGES, Vocabularies, new_vocabularies
 from langevo_engine.scenario.base import Scenario
 
 POOL = 256
@@ -46,6 +47,7 @@ class SampledMinds(NamedTuple):
     learned: Floats  # [meaning, signal]: the log likelihood of the learning pairs
     hints: Floats  # [meaning, signal]: a rough version of the same for rounds, for proposals
     proposal_odds: Floats  # [layer, block, option]
+    page_weights: Floats  # see vocabularies.py
 
 
 class Mind(NamedTuple):
@@ -58,6 +60,7 @@ class Mind(NamedTuple):
     learned: Floats
     hints: Floats
     proposal_odds: Floats
+    page_weights: Floats
 
 
 class World(NamedTuple):
@@ -69,6 +72,7 @@ class World(NamedTuple):
     families: Families
     family_odds: Floats
     landmarks: Ints
+    vocabularies: Vocabularies
     strengths: Floats  # [regime]: how far one pair raises a language that agrees with it, in logs
     evidence: Any
     by_type: Floats  # scratch
@@ -108,6 +112,7 @@ class SampledInference:
             np.zeros((agents, size, size)),
             np.zeros((agents, size, size)),
             np.zeros((agents, len(self._families.shapes), size, size)),
+            np.zeros((agents, MOST_PAGES + 1)),
         )
 
     def new_learner(self, evidence: Any, minds: SampledMinds) -> SampledLearner:
@@ -119,6 +124,7 @@ class SampledInference:
             self._families,
             self._families.odds.mean(0),
             landmarks_of(scenario.space.features),
+            new_vocabularies(scenario.prior, scenario.space),
             self._strengths,
             evidence,
             np.zeros(shape.types),

@@ -55,7 +55,7 @@ def _judge_spread(mind: Mind, openness: float) -> None:
 @kernel
 def _settle(world: World, mind: Mind, stream: Stream) -> None:
     """Find a posterior that may have moved far, and burn the walker in from its peaks."""
-    openness = aim(world.families, mind)
+    openness = aim(world, mind)
     search_thoroughly(world, mind, stream)
     prune(mind)
     _judge_spread(mind, openness)
@@ -84,7 +84,7 @@ def _observe(
     if mind.hypotheses[mind.status[0].best].score < before - _SURPRISE:
         _settle(world, mind, stream)
         return
-    openness = aim(world.families, mind)
+    openness = aim(world, mind)
     search_lightly(world, mind, stream)
     _judge_spread(mind, openness)
     # Before pruning, or the walker could be stranded on a language that has just collapsed.
