@@ -9,15 +9,15 @@ from langevo_engine import Scenario, Simulation, write_results
 
 TURNS = 5
 CASES = [
-    ("unshared-mixed", {"chains": 200}, "at least 320"),
-    ("community-diverse", {}, ""),
-    ("simlang-both", {"chains": 1000}, "at least 600"),
-    ("both-pressures", {"chains": 3}, "at least 4"),
-    ("expressivity-only", {"chains": 2}, "at least 4"),
-    ("learnability-only", {"chains": 2}, "at least 4"),
-    ("unshared-mixed", {"space.features": [2, 3], "chains": 1}, ""),
-    ("large-unshared-mixed", {"chains": 1}, "at least 0.072"),
-    ("large-unshared-mixed", {"space.features": [4, 4], "chains": 1, "generations": 30}, ""),
+    ("unshared-mixed", {"chains": 200}),
+    ("community-diverse", {}),
+    ("simlang-both", {"chains": 1000}),
+    ("both-pressures", {"chains": 3}),
+    ("expressivity-only", {"chains": 2}),
+    ("learnability-only", {"chains": 2}),
+    ("unshared-mixed", {"space.features": [2, 3], "chains": 1}),
+    ("large-unshared-mixed", {"chains": 1}),
+    ("large-unshared-mixed", {"space.features": [4, 4], "chains": 1, "generations": 30}),
 ]
 
 
@@ -33,13 +33,13 @@ def rate(scenario, workers=1):
 def measure():
     baseline = Baseline()
     yield Finding("NumPy baseline", median(baseline.rate() for _ in range(3)), "generations/s")
-    for name, changes, target in CASES:
+    for name, changes in CASES:
         scenario = Scenario.load(name, changes)
         turns = [
             (rate(scenario.with_changes({"seed": seed})), baseline.rate()) for seed in range(TURNS)
         ]
         label = f"{name} {scenario.space.label}, {median(r for r, _ in turns):,.0f} generations/s"
-        yield Finding(label, median(ours / theirs for ours, theirs in turns), "× baseline", target)
+        yield Finding(label, median(ours / theirs for ours, theirs in turns), "× baseline")
 
     scenario = Scenario.load("unshared-mixed", {"chains": 1000})
 

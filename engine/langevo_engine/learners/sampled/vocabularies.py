@@ -52,7 +52,7 @@ def _tabulate(kind: str, features: tuple[int, ...]) -> tuple[Floats, Floats]:
     priors = aligned_zeros(max(len(examples), _PAGE))
     priors[1 : len(examples)] = np.exp(log_priors[1:] - log_priors.max())
     covering = priors[: len(examples)].reshape([2] * space.size)
-    for axis in meanings:
+    for axis in range(space.size):
         covering = np.flip(np.flip(covering, axis).cumsum(axis), axis)
     return priors.reshape(-1, _PAGE), covering.flatten()
 
