@@ -1,12 +1,13 @@
 """Compiling kernels that Python calls, and keeping them between runs."""
 
+import gc
 import hashlib
 import logging
 import os
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -65,9 +66,25 @@ def _compile(function: Any, name: str, arguments: tuple[Any, ...]) -> Any:
         finally:
             numba.config.CACHE_DIR = usual
     # A full disk loses the cache, not the code.
-    with suppress(OSError), event.install_listener("numba:compile", _Announcer()):
+    with (
+        suppress(OSError),
+        _not_collecting(),
+        event.install_listener("numba:compile", _Announcer()),
+    ):
         dispatcher.compile((numba.typeof(arguments),))
     return lambda *arguments: dispatcher(arguments)
+
+
+@contextmanager
+def _not_collecting() -> Iterator[None]:
+    """The compiler makes so many objects that collecting them is a seventh of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

@@ -69,7 +69,7 @@ def multiply_by_exp(minds: ExactMinds, agent: int, index: int, log_factor: float
     minds.weights[agent, index] *= exp(log_factor + halvings * _LOG_2)
 
 
-@inline
+@kernel
 def _hand_over(weights: Floats, debts: Ints, first: int, in_role: int, types: int) -> None:
     """A later role keeps only P(type | language), and gives the rest to role 0."""
     peak = _NOTHING

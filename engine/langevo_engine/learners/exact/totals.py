@@ -1,6 +1,6 @@
 """Adding up an exact learner's weights."""
 
-from langevo_engine.kernels.jit import Floats, inline
+from langevo_engine.kernels.jit import Floats, inline, kernel
 from langevo_engine.kernels.lanes import WIDTH, Lanes, load, splat, store, total
 from langevo_engine.learners.exact.state import TOP, ExactLearner, place
 
@@ -52,7 +52,7 @@ def favourite_weight(learner: ExactLearner, agent: int) -> float:
     return language_weight(learner.minds.favoured[agent], lane, learner.roles, types, types * WIDTH)
 
 
-@inline
+@kernel
 def favour(learner: ExactLearner, agent: int, language: int) -> None:
     """Make a language the favourite. No observation may be waiting."""
     minds, status, types = learner.minds, learner.minds.status[agent], learner.types
@@ -73,7 +73,7 @@ def keep_totals(learner: ExactLearner, agent: int, lane_totals: Lanes) -> None:
     favour(learner, agent, learner.minds.status[agent].favourite)
 
 
-@inline
+@kernel
 def add_up(learner: ExactLearner, agent: int) -> None:
     roles, types = learner.roles, learner.types
     weights, lane_totals = learner.minds.weights[agent], splat(0.0)

@@ -52,10 +52,12 @@ def _surely_stays(place: Restaurant, guest: Any, draw: float) -> bool:
 def _reseat(kitchen: Kitchen, place: Restaurant, guest: Any, draw: float) -> None:
     """One Gibbs step. A guest at table -1 has no seat yet."""
     current, odds, tables = guest.table, kitchen.odds, place.room[0].open
-    stay, moving, fresh = 0.0, 0.0, guest.alone
+    # The odds of staying are stay / surprise, but multiplying the rest is quicker.
+    stay, surprise, moving, fresh = 0.0, 1.0, 0.0, guest.alone
     if current >= 0:
         if place.tables[current].guests > 1:
-            stay = (place.tables[current].guests - 1) / forecast(kitchen, place, current, guest, 1)
+            stay = place.tables[current].guests - 1
+            surprise = forecast(kitchen, place, current, guest, 1)
         else:  # for a guest who sits alone, a new table is the one that it already has
             stay, fresh = fresh, 0.0
         odds[tables - 1] = 0.0
@@ -65,15 +67,18 @@ def _reseat(kitchen: Kitchen, place: Restaurant, guest: Any, draw: float) -> Non
         table = place.order[position]
         odds[position] = place.tables[table].guests * forecast(kitchen, place, table, guest, 0)
         moving += odds[position]
-    whole = stay + moving + fresh
+    whole = stay + (moving + fresh) * surprise
     remaining, chosen = draw * whole - stay, 0
     if remaining < 0:
         guest.stay, guest.stay_at = stay / whole, place.room[0].clock
         return
-    odds[tables] = fresh
-    for index in range(tables + 1):
-        chosen = index if (odds[index] > 0) & (remaining >= 0) else chosen
-        remaining -= odds[index]
+    if tables == 2 and current >= 0 and remaining < moving * surprise:
+        chosen = _other_than_own(place, guest, 0)  # most moves, and quicker than the search
+    else:
+        odds[tables] = fresh
+        for index in range(tables + 1):
+            chosen = index if (odds[index] > 0) & (remaining >= 0) else chosen
+            remaining -= odds[index] * surprise
     place.room[0].open += chosen == tables
     guest.table = place.order[chosen]
     adjust(kitchen, place, guest.table, guest, 1)
