@@ -30,6 +30,9 @@ def _other_than_own(place: Restaurant, guest: Any, index: int) -> int:
 
 @inline
 def _elsewhere_at_most(place: Restaurant, guest: Any) -> float:
+    if place.room[0].open == 2:  # the usual case, and quicker than the loop
+        table = place.order[0] + place.order[1] - guest.table
+        return float(place.tables[table].guests * forecast_at_most(place, table, guest, 0))
     odds = 0.0
     for index in range(place.room[0].open - 1):
         table = place.order[_other_than_own(place, guest, index)]
