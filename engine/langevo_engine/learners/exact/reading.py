@@ -84,7 +84,9 @@ def _report(
     for first in range(0, count, WIDTH):
         segment = language_weights(weights, place(learner, 0, first), roles, types, count * types)
         store(posterior, first, segment * scale)
-    if len(true_types):
+    if len(true_types) == 1:
+        _report_lone_role(learner, agent, true_types[0], metrics)
+    elif len(true_types):
         _report_beliefs(learner, weights, true_types, metrics)
     # Nearly all languages are hybrids: take the others out one by one, and add up the rest.
     lore = learner.lore
@@ -98,6 +100,18 @@ def _report(
     for first in range(0, count, WIDTH):
         rest = rest + load(posterior, first)
     metrics[HYBRID] = total(rest)
+
+
+@inline
+def _report_lone_role(learner: ExactLearner, agent: int, true_type: int, metrics: Floats) -> None:
+    """With one role the weights are the joint posterior, so a belief is a plain sum."""
+    weights, whole = learner.minds.weights[agent], learner.minds.status[agent].total
+    for t in range(learner.types):
+        summed = splat(0.0)
+        for first in range(0, learner.segments * WIDTH, WIDTH):
+            summed = summed + load(weights, place(learner, 0, first) + t * WIDTH)
+        metrics[ROLE_BELIEFS + t] = total(summed) / whole
+    metrics[BELIEF_CORRECT] = metrics[BELIEF_ALL_CORRECT] = metrics[ROLE_BELIEFS + true_type]
 
 
 @inline
