@@ -118,7 +118,9 @@ def test_walkers_cross_between_huge_classes_and_tiny_heavy_ones(features):
     assert_close(setup["prior.masses"], infer=infer(scenario, []).shares)
 
 
-@pytest.mark.parametrize("prior", ["coding_length", "class_mass"])
+@pytest.mark.parametrize(
+    "prior", ["coding_length", pytest.param("class_mass", marks=pytest.mark.slow)]
+)
 @pytest.mark.parametrize("features", [[3, 4], [4, 4]], ids=str)
 def test_lessons_of_pure_noise(prior, features):
     """What the second generation hears from degenerate speakers, and where chains are decided."""
