@@ -8,16 +8,17 @@ from benchmarks.harness import Finding, seconds
 from langevo_engine import Scenario, Simulation, write_results
 
 TURNS = 5
+# The targets were set against a NumPy version that is 10 to 20% slower than this baseline.
 CASES = [
-    ("unshared-mixed", {"chains": 200}),
-    ("community-diverse", {}),
-    ("simlang-both", {"chains": 1000}),
-    ("both-pressures", {"chains": 10}),
-    ("expressivity-only", {"chains": 5}),
-    ("learnability-only", {"chains": 5}),
-    ("unshared-mixed", {"space.features": [2, 3], "chains": 1}),
-    ("large-unshared-mixed", {"chains": 1}),
-    ("large-unshared-mixed", {"space.features": [4, 4], "chains": 1, "generations": 30}),
+    ("unshared-mixed", {"chains": 200}, "at least 320"),
+    ("community-diverse", {}, ""),
+    ("simlang-both", {"chains": 1000}, "at least 600"),
+    ("both-pressures", {"chains": 10}, "at least 4"),
+    ("expressivity-only", {"chains": 5}, "at least 4"),
+    ("learnability-only", {"chains": 5}, "at least 4"),
+    ("unshared-mixed", {"space.features": [2, 3], "chains": 1}, ""),
+    ("large-unshared-mixed", {"chains": 1}, "at least 0.072"),
+    ("large-unshared-mixed", {"space.features": [4, 4], "chains": 1, "generations": 30}, ""),
 ]
 
 
@@ -33,13 +34,13 @@ def rate(scenario, workers=1):
 def measure():
     baseline = Baseline()
     yield Finding("NumPy baseline", median(baseline.rate() for _ in range(3)), "generations/s")
-    for name, changes in CASES:
+    for name, changes, target in CASES:
         scenario = Scenario.load(name, changes)
         turns = [
             (rate(scenario.with_changes({"seed": seed})), baseline.rate()) for seed in range(TURNS)
         ]
         label = f"{name} {scenario.space.label}, {median(r for r, _ in turns):,.0f} generations/s"
-        yield Finding(label, median(ours / theirs for ours, theirs in turns), "× baseline")
+        yield Finding(label, median(ours / theirs for ours, theirs in turns), "× baseline", target)
 
     scenario = Scenario.load("unshared-mixed", {"chains": 1000})
 
