@@ -7,7 +7,7 @@ from langevo_engine.kernels.lanes import WIDTH, load, splat, store
 from langevo_engine.kernels.languages import signal_for
 from langevo_engine.kernels.streams import Stream
 from langevo_engine.learners.exact.observing import catch_up
-from langevo_engine.learners.exact.rescaling import BUDGET, multiply_by_exp, open_debts, rescale
+from langevo_engine.learners.exact.rescaling import BUDGET, multiply_by_exp, rescale
 from langevo_engine.learners.exact.state import TOP, ExactLearner, ExactMinds, place
 from langevo_engine.learners.exact.totals import add_up
 from langevo_engine.learners.interface import learn, reset
@@ -37,7 +37,6 @@ def _reset_in_logs(
     minds: ExactMinds, agent: int, roles: int, log_prior: Floats, log_type_prior: Floats
 ) -> None:
     weights, types = minds.weights[agent], len(log_type_prior)
-    open_debts(minds, agent)
     for index in range(len(weights)):
         language = index // (types * WIDTH) * WIDTH + index % WIDTH
         weights[index] = TOP

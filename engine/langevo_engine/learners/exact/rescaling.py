@@ -53,7 +53,7 @@ def _lift(weights: Floats, debts: Ints, index: int, peak: int) -> None:
 
 
 @kernel
-def open_debts(minds: ExactMinds, agent: int) -> None:
+def _open_debts(minds: ExactMinds, agent: int) -> None:
     """Most agents never owe anything, so debts are cleared only when first needed."""
     if not minds.status[agent].has_debts:
         minds.status[agent].has_debts, debts = 1, minds.debts[agent]
@@ -63,7 +63,8 @@ def open_debts(minds: ExactMinds, agent: int) -> None:
 
 @kernel
 def multiply_by_exp(minds: ExactMinds, agent: int, index: int, log_factor: float) -> None:
-    """For a factor too small for a double. Call `open_debts` before, and `rescale` after."""
+    """For a factor too small for a double. Call `rescale` after the last."""
+    _open_debts(minds, agent)
     halvings = int(-log_factor / _LOG_2) if log_factor > -inf else 0
     minds.debts[agent, index] += halvings
     minds.weights[agent, index] *= exp(log_factor + halvings * _LOG_2)
@@ -87,7 +88,7 @@ def _hand_over(weights: Floats, debts: Ints, first: int, in_role: int, types: in
 
 @kernel
 def rescale(minds: ExactMinds, agent: int, roles: int, types: int) -> None:
-    open_debts(minds, agent)
+    _open_debts(minds, agent)
     weights, debts = minds.weights[agent], minds.debts[agent]
     per_role, peak = len(weights) // roles, _NOTHING
     for role in range(1, roles):

@@ -56,14 +56,12 @@ def choose(choices: Choices, chooser: Chooser, about: int, stream: Stream) -> in
     """A draw from S1 or L1."""
     tag = chooser.regime << 16 | chooser.given << 2 | chooser.who
     number = recall(choices.memo, chooser.language, tag)
-    if (
-        number < 0
-        or not choices.thresholds[_row(choices, number, about) + choices.contexts.size - 1]
-    ):
+    last = choices.contexts.size - 1
+    if number < 0 or not choices.thresholds[_row(choices, number, about) + last]:
         number = _work_out(choices, chooser, about, tag)
     # Counting, rather than searching, leaves the processor no branch to guess.
     draw, option = uniform(stream), 0
-    for threshold in range(choices.contexts.size - 1):
+    for threshold in range(last):
         option += choices.thresholds[_row(choices, number, about) + threshold] <= draw
     return option
 

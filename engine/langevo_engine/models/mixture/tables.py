@@ -129,13 +129,10 @@ def forecast(kitchen: Kitchen, place: Restaurant, table: int, guest: Any, seated
     if known.made_at != status.changed_at or known.regime != guest.regime:
         rows, weights = kitchen.rows, place.weights[table]
         offsets = rows.offsets[row_of(kitchen, guest.observation, guest.regime)]
-        factors = rows.inverses if seated else rows.values
-        # Two sums take turns, so that neither addition waits for the last.
-        summed, other = load(weights, 0) * load(factors, offsets[0]), splat(0.0)
-        for segment in range(1, kitchen.segments):
-            term = load(weights, segment * WIDTH) * load(factors, offsets[segment])
-            summed, other = other + term, summed
-        known.mean, known.moved = total(summed + other), status.moved
+        factors, summed = rows.inverses if seated else rows.values, splat(0.0)
+        for segment in range(kitchen.segments):
+            summed = summed + load(weights, segment * WIDTH) * load(factors, offsets[segment])
+        known.mean, known.moved = total(summed), status.moved
         known.made_at, known.regime = status.changed_at, guest.regime
     return float(known.mean)
 
